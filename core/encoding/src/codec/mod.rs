@@ -1,0 +1,118 @@
+//! The ways in which a field's value is written. Each one is invertible.
+
+mod float;
+mod integer;
+mod names;
+mod register;
+mod target;
+
+pub use float::{Float, FloatFormat, Number};
+pub use integer::Integer;
+pub use names::{Flag, Name, Names};
+pub use register::Register;
+pub use target::Target;
+
+use crate::{Cursor, Field, Word};
+use opscope_model::Grid;
+use std::ops::Range;
+
+/// The meaning of a value that has no text.
+pub const RESERVED: &str = "reserved";
+
+pub trait Codec: Sync {
+    /// Writes the value, and returns the one that this text parses to. `None` means that it is reserved.
+    fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64>;
+
+    /// Reads a value for a field of `width` bits. After [`Miss::Unfit`] the cursor is past the offending token.
+    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss>;
+
+    /// What an error says was expected: `a register`.
+    fn kind(&self) -> &'static str;
+
+    /// What the value means, in a few words.
+    fn meaning(&self, value: Value, site: &Site) -> String {
+        let mut text = String::new();
+        self.print(value, site, &mut text).map_or_else(|| RESERVED.to_owned(), |_| text.trim().to_owned())
+    }
+
+    /// The value that is written as nothing.
+    fn blank(&self) -> Option<u64> {
+        None
+    }
+
+    /// The texts that it takes, if they can be listed.
+    fn spellings(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// The values that a reference would list.
+    fn named_values(&self) -> Vec<u64> {
+        Vec::new()
+    }
+
+    fn grid(&self, _: Value) -> Option<Grid> {
+        None
+    }
+}
+
+/// The contents of a field.
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    pub bits: u64,
+    pub width: u32,
+}
+
+impl Value {
+    pub fn of(field: &Field, word: Word) -> Value {
+        Value { bits: field.bits.get(word), width: field.bits.width() }
+    }
+
+    /// As a two's complement number.
+    pub fn signed(self) -> i64 {
+        let spare = u64::BITS - self.width;
+        (self.bits << spare) as i64 >> spare
+    }
+}
+
+/// Where an instruction is printed.
+pub struct Site<'a> {
+    pub address: u64,
+    /// The label for a branch target, if it has one.
+    pub label: &'a dyn Fn(i128) -> Option<String>,
+}
+
+impl Site<'static> {
+    pub fn at(address: u64) -> Self {
+        Site { address, label: &|_| None }
+    }
+}
+
+/// Where an instruction is parsed.
+pub trait Scope {
+    fn address(&self) -> u64;
+
+    /// Reads an integer expression.
+    fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss>;
+
+    /// Reads the address that a relative branch goes to.
+    fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        self.integer(cursor)
+    }
+}
+
+/// Why a codec read no value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Miss {
+    /// The text is something else.
+    Absent,
+    /// The text is of the right kind, but the field cannot hold it.
+    Unfit { message: String, notes: Vec<String> },
+    /// The text uses a name that has no value.
+    Undefined(Range<usize>),
+}
+
+impl Miss {
+    pub fn unfit(message: impl Into<String>) -> Miss {
+        Miss::Unfit { message: message.into(), notes: Vec::new() }
+    }
+}

@@ -1,0 +1,27 @@
+//! Instruction forms as data, and the one encoder, decoder and explainer that read them.
+//!
+//! This crate is internal to opscope and has no stable API.
+
+pub mod audit;
+mod bits;
+pub mod codec;
+mod cursor;
+mod explain;
+mod failure;
+mod field;
+mod form;
+mod parse;
+mod print;
+mod syntax;
+mod table;
+
+pub use bits::{Bits, Word, bit, bits, ranges};
+pub use cursor::Cursor;
+pub use explain::describe;
+pub use failure::{Cause, Failure};
+pub use field::{Field, field, flag, names};
+pub use form::{Form, Opcode};
+pub use parse::{Encoded, parse};
+pub use print::{Printed, print};
+pub use syntax::{Node, any_order, either, hidden_when, require, separated};
+pub use table::{Decoded, Table};

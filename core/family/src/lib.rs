@@ -1,0 +1,149 @@
+//! What a GPU family provides, and the glue between `source` and `encoding` that families share.
+//!
+//! This crate is internal to opscope and has no stable API.
+
+mod labels;
+mod scope;
+mod stray;
+mod writer;
+
+pub use labels::Labels;
+pub use scope::{Operands, problem};
+pub use stray::{push_stray_bits, split_stray_bits};
+pub use writer::Writer;
+
+use opscope_model::{Diagnostic, Explanation, Row};
+use opscope_source::{Assembled, Input, Module};
+
+/// An ISA level.
+pub struct Level {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Chips and products, in lower case without spaces.
+    pub aliases: &'static [&'static str],
+}
+
+/// What to assemble for, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mode {
+    /// An index into [`Family::levels`].
+    pub level: usize,
+    /// An index into [`Family::dialects`].
+    pub dialect: usize,
+    /// What a target's name says beyond its level, such as a device and its features. The family gives it meaning.
+    pub variant: u32,
+    /// Whether to use a shorter encoding wherever there is one, even if the source does not ask for it.
+    pub compact: bool,
+}
+
+/// Source for some code, and what was odd about the code.
+#[derive(Default)]
+pub struct Listing {
+    pub source: String,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One row of assembled code, with its surroundings.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    pub assembled: &'a Assembled,
+    /// An index into the rows.
+    pub index: usize,
+}
+
+impl<'a> Selection<'a> {
+    pub fn row(&self) -> &'a Row {
+        &self.assembled.rows[self.index].row
+    }
+
+    pub fn section(&self) -> usize {
+        self.assembled.rows[self.index].section
+    }
+
+    pub fn bytes(&self) -> &'a [u8] {
+        &self.assembled.module.sections[self.section()].bytes[self.row().offset..][..self.row().size]
+    }
+
+    /// The row `distance` rows on, if it is in the same section.
+    pub fn neighbour(&self, distance: isize) -> Option<Selection<'a>> {
+        let index = self.index.checked_add_signed(distance)?;
+        (self.assembled.rows.get(index)?.section == self.section()).then_some(Selection { index, ..*self })
+    }
+}
+
+/// New text for the statement behind a row.
+pub struct Rewrite {
+    pub index: usize,
+    pub text: String,
+}
+
+/// Everything that opscope knows about one family of GPUs.
+pub trait Family: Sync {
+    /// The short name, which is also that of its Cargo feature and its worker.
+    fn name(&self) -> &'static str;
+
+    fn levels(&self) -> &'static [Level];
+
+    /// The mode for a name in lower case with no spaces, or `None` if it is not one of this family's.
+    fn find_target(&self, name: &str) -> Option<Result<Mode, Diagnostic>> {
+        let bare = |name: &str| name.replace(['_', '-'], "");
+        let is_named = |level: &Level| bare(level.name) == bare(name) || level.aliases.contains(&bare(name).as_str());
+        Some(Ok(Mode { level: self.levels().iter().position(is_named)?, ..Mode::default() }))
+    }
+
+    /// A name for which [`Family::find_target`] gives this level and variant.
+    fn target_name(&self, mode: Mode) -> String {
+        self.levels()[mode.level].name.to_owned()
+    }
+
+    /// The default comes first.
+    fn dialects(&self) -> &'static [&'static str];
+
+    /// The containers that [`Family::write`] makes.
+    fn formats(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Makes a container of one of [`Family::formats`] from a source that had no errors.
+    fn write(&self, _: Mode, _: &Module, format: &str, _producer: &str) -> Result<Vec<u8>, Diagnostic> {
+        Err(Diagnostic::error(format!("{} has no format `{format}`", self.name())))
+    }
+
+    /// Whether [`Mode::compact`] makes any difference.
+    fn can_compact(&self) -> bool {
+        false
+    }
+
+    /// Bytes in a word as the family's tools print it.
+    fn word_size(&self) -> usize;
+
+    /// The targets that a source or listing in this family's own syntax names. They need not be supported ones.
+    fn named_targets(&self, text: &str) -> Vec<String>;
+
+    fn assemble(&self, mode: Mode, input: Input) -> Assembled;
+
+    /// Writes source for the module's code or, given the index of a kernel, for that alone.
+    /// With `annotate`, a comment after each instruction gives its address and hex.
+    fn disassemble(&self, mode: Mode, module: &Module, kernel: Option<usize>, annotate: bool) -> Listing;
+
+    /// Reads a container, binary or UTF-8 text, or gives `None` if the bytes are not one of this family's.
+    fn open(&self, bytes: &[u8]) -> Option<Result<Module, Diagnostic>>;
+
+    /// Reads the hex of a vendor's listing, or gives `None` if the text is not one.
+    fn read_listing(&self, mode: Mode, text: &str) -> Option<Result<Module, Diagnostic>>;
+
+    /// Assembles with no framing, so that one line gives a lone instruction at address 0.
+    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled;
+
+    /// Decodes a lone instruction at address 0.
+    fn decode(&self, mode: Mode, bytes: &[u8]) -> Result<String, Diagnostic>;
+
+    /// Explains a lone instruction at address 0.
+    fn explain(&self, mode: Mode, bytes: &[u8]) -> Result<Explanation, Diagnostic>;
+
+    /// Explains a row that is not data.
+    fn explain_row(&self, mode: Mode, selection: Selection) -> Explanation;
+
+    /// The source that gives the row with one bit flipped. `source` is the whole text that was assembled.
+    fn flip(&self, mode: Mode, selection: Selection, bit: u32, source: &str) -> Result<Rewrite, String>;
+}

@@ -1,0 +1,83 @@
+use crate::{Labels, Listing};
+use opscope_model::{Diagnostic, hex_words, limits};
+use opscope_source::{Kernel, Module};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+const COMMENT_COLUMN: usize = 64;
+
+/// Builds the text of a disassembly, within the limit on output.
+pub struct Writer {
+    listing: Listing,
+    annotate: bool,
+    /// The symbols that the loader puts into the current section, by address.
+    relocations: BTreeMap<u64, String>,
+}
+
+/// A name from a container, with nothing in it that could end a string, a comment or a line.
+fn printable(name: &str) -> String {
+    name.chars().map(|c| if c.is_ascii_graphic() && !matches!(c, '"' | '\\') { c } else { '_' }).collect()
+}
+
+impl Writer {
+    pub fn new(annotate: bool) -> Writer {
+        Writer { listing: Listing::default(), annotate, relocations: BTreeMap::new() }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.listing.source.extend([text, "\n"]);
+    }
+
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.listing.diagnostics.push(warning);
+    }
+
+    pub fn kernel(&mut self, directive: &str, kernel: &Kernel) {
+        let name = printable(&kernel.name);
+        let is_plain =
+            !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte));
+        self.line(&if is_plain { format!("\n{directive} {name}") } else { format!("\n{directive} \"{name}\"") });
+    }
+
+    pub fn note_relocations(&mut self, module: &Module, section: usize) {
+        let (base, here) =
+            (module.sections[section].base, module.relocations.iter().filter(|each| each.section == section));
+        self.relocations = here.map(|each| (base.wrapping_add(each.offset), printable(&each.symbol))).collect();
+    }
+
+    pub fn label(&mut self, labels: &Labels, address: u64) {
+        if let Some(name) = labels.at(address.into()) {
+            self.listing.source.extend([name, ":\n"]);
+        }
+    }
+
+    /// A line whose text `write` appends.
+    pub fn instruction(&mut self, address: u64, bytes: &[u8], word_size: usize, write: impl FnOnce(&mut String)) {
+        let out = &mut self.listing.source;
+        if out.len() > limits::OUTPUT_BYTES {
+            return;
+        }
+        let start = out.len();
+        write(out);
+        if self.annotate {
+            let padding = COMMENT_COLUMN.saturating_sub(out.len() - start);
+            // Writing to a string cannot fail.
+            let _ = write!(out, "{:padding$} // {address:04x}: {}", "", hex_words(bytes, word_size).join(" "));
+        }
+        for (_, symbol) in self.relocations.range(address..address.saturating_add(bytes.len() as u64)) {
+            out.extend([" // the loader adds the address of ", symbol]);
+        }
+        out.push('\n');
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.line(&format!(".byte 0x{}", opscope_model::hex_bytes(bytes, ", 0x")));
+    }
+
+    pub fn finish(self) -> Listing {
+        if self.listing.source.len() > limits::OUTPUT_BYTES {
+            return Listing { source: String::new(), diagnostics: vec![Diagnostic::error(limits::OUTPUT_TOO_LARGE)] };
+        }
+        self.listing
+    }
+}

@@ -1,0 +1,49 @@
+use serde::{Deserialize, Serialize};
+
+/// What a container file holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ContainerInfo {
+    /// The kind of container, such as `cubin`.
+    pub format: String,
+    pub target: String,
+    pub kernels: Vec<KernelInfo>,
+    pub sections: Vec<SectionInfo>,
+    pub symbols: Vec<SymbolInfo>,
+}
+
+/// A kernel or other function in a container.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct KernelInfo {
+    pub name: String,
+    /// Bytes of code.
+    pub size: u64,
+    pub resources: Vec<Resource>,
+}
+
+/// Something that a kernel needs in order to run, such as registers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Resource {
+    pub name: String,
+    pub amount: u64,
+}
+
+/// A section of a container.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SectionInfo {
+    pub name: String,
+    pub size: u64,
+}
+
+/// A named place in a container.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SymbolInfo {
+    pub name: String,
+    /// The name of its section, if it is defined here.
+    pub section: Option<String>,
+    pub value: u64,
+}

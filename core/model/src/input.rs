@@ -1,0 +1,71 @@
+use serde::{Deserialize, Serialize};
+
+/// What a text is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    #[default]
+    Assembly,
+    Hex,
+}
+
+/// How to take input that holds machine code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Reading {
+    /// Tell containers, listings, hex text and raw code apart by their look.
+    #[default]
+    Auto,
+    /// The input is the code itself.
+    Raw,
+    /// Hex text whose digits are in memory order.
+    Bytes,
+    /// Hex text in which each number is a little-endian word.
+    Words,
+}
+
+impl Reading {
+    /// The reading as `--from` and links spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Reading::Auto => "auto",
+            Reading::Raw => "raw",
+            Reading::Bytes => "bytes",
+            Reading::Words => "words",
+        }
+    }
+
+    /// The inverse of [`Reading::name`].
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Reading::Auto, Reading::Raw, Reading::Bytes, Reading::Words].into_iter().find(|each| each.name() == name)
+    }
+}
+
+/// The part of a dump that is code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Window {
+    /// Bytes to skip.
+    pub offset: u64,
+    /// Bytes to take; all that are left by default.
+    pub length: Option<u64>,
+    /// The address of the first byte taken.
+    pub base: u64,
+}
+
+/// Whether a decoded file is text rather than machine code.
+pub fn is_text(decoded: &str) -> bool {
+    let is_binary = |c: char| c.is_control() && !c.is_whitespace() && c != '\x1a';
+    // A comment saved in a legacy code page decodes to a few replacement characters; code decodes to many.
+    !decoded.contains(is_binary) && decoded.matches('\u{fffd}').count() * 8 <= decoded.chars().count()
+}
+
+/// A decimal number, or a hex one after `0x`.
+pub fn parse_number(text: &str) -> Option<u64> {
+    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => text.parse().ok(),
+    }
+}

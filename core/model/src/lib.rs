@@ -1,0 +1,46 @@
+//! Plain data that opscope's core and its page exchange.
+//!
+//! This crate is internal. Only what the `opscope` crate re-exports is stable.
+
+mod container;
+mod diagnostic;
+pub mod diagram;
+mod explanation;
+mod input;
+pub mod limits;
+pub mod link;
+mod listing;
+pub mod playground;
+mod target;
+pub mod wording;
+
+pub use container::{ContainerInfo, KernelInfo, Resource, SectionInfo, SymbolInfo};
+pub use diagnostic::{Diagnostic, Place, Severity};
+pub use explanation::{Explanation, FieldInfo, Grid, Layout, LegalValue, Role};
+pub use input::{Language, Reading, Window, is_text, parse_number};
+pub use listing::{Assembly, Disassembly, Row, RowKind, Token};
+pub use target::TargetInfo;
+
+/// A struct literal for this crate's `#[non_exhaustive]` types. Fields left out take their defaults.
+#[macro_export]
+macro_rules! build {
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut built = $type::default();
+        $(built.$field = $crate::build!(@value $field $($value)?);)*
+        built
+    }};
+}
+
+/// Bytes in memory order as lower-case hex, with `separator` between them.
+pub fn hex_bytes(bytes: &[u8], separator: &str) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(separator)
+}
+
+/// Bytes as little-endian words of `size` bytes. A tail too short for a word is written byte by byte.
+pub fn hex_words(bytes: &[u8], size: usize) -> Vec<String> {
+    let words = bytes.chunks_exact(size.max(1));
+    let tail = words.remainder().iter().map(|byte| format!("{byte:02x}"));
+    words.map(|word| word.iter().rev().map(|byte| format!("{byte:02x}")).collect()).chain(tail).collect()
+}

@@ -1,0 +1,15 @@
+//! Bounds that keep any input from exhausting time or memory.
+
+/// Bytes of input, includes counted.
+pub const INPUT_BYTES: usize = 128 << 20;
+/// Bytes of output.
+pub const OUTPUT_BYTES: usize = 256 << 20;
+/// Depth of brackets and of includes.
+pub const NESTING: usize = 256;
+/// Statements in one pass over a source, after expansion.
+pub const STATEMENTS: usize = 10_000_000;
+
+pub const INPUT_TOO_LARGE: &str = "the input is over the limit of 128 MiB";
+pub const OUTPUT_TOO_LARGE: &str = "the output is over the limit of 256 MiB";
+pub const NESTED_TOO_DEEP: &str = "this nests past the limit of 256 levels";
+pub const TOO_MANY_STATEMENTS: &str = "the source expands past the limit of 10 million lines";

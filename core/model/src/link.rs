@@ -1,0 +1,186 @@
+//! The page's state as a URL fragment. `docs/links.md` gives the format.
+
+use crate::playground::Opened;
+use crate::wording::quoted;
+use crate::{Language, Reading, Window, limits, parse_number};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+
+/// Past this many characters, chat and mail programs may cut a link.
+pub const LONG_LINK: usize = 8000;
+/// Encoded text up to this length stays readable in the link.
+const READABLE_LENGTH: usize = 400;
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b':');
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    pub target: String,
+    pub dialect: Option<String>,
+    pub compact: bool,
+    /// `None` leaves it to detection. A link that was read always has one.
+    pub language: Option<Language>,
+    pub text: String,
+    pub reading: Reading,
+    pub window: Window,
+    /// The byte offset in the code of the selected row.
+    pub selection: Option<u64>,
+    /// Whether machine code is shown as bytes rather than words.
+    pub show_bytes: bool,
+    /// The name in `files` of the container that the text came from.
+    pub container: Option<String>,
+    pub kernel: Option<String>,
+    /// Includes and containers, by name.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LinkError {
+    #[error("it has format version {}, which this release does not know", quoted(.0))]
+    Version(String),
+    #[error("its `{0}` part is missing")]
+    Missing(&'static str),
+    #[error("its {} part is cut off or altered", quoted(.0))]
+    Damaged(String),
+    #[error("it unpacks to more than the limit of 128 MiB")]
+    TooLarge,
+}
+
+impl Link {
+    /// The fragment, without its `#`.
+    pub fn to_fragment(&self) -> String {
+        let is_hex = self.language == Some(Language::Hex);
+        let number = |value: u64| format!("{value:#x}");
+        let text = escape(&self.text);
+        let is_readable = text.len() <= READABLE_LENGTH && self.files.is_empty();
+        let body = match (is_readable, is_hex) {
+            (true, true) => ("hex", text),
+            (true, false) => ("src", text),
+            (false, _) => ("z", self.packed()),
+        };
+        // The body goes last, so that a link that is cut short loses nothing in silence but readable text.
+        let parts = [
+            ("v", Some("1".to_owned())),
+            ("arch", Some(escape(&self.target))),
+            ("dialect", self.dialect.as_deref().map(escape)),
+            ("compact", self.compact.then(|| "1".to_owned())),
+            ("lang", (!is_readable).then(|| if is_hex { "hex" } else { "asm" }.to_owned())),
+            ("from", (self.reading != Reading::Auto).then(|| self.reading.name().to_owned())),
+            ("offset", (self.window.offset != 0).then(|| number(self.window.offset))),
+            ("length", self.window.length.map(number)),
+            ("base", (self.window.base != 0).then(|| number(self.window.base))),
+            ("container", self.container.as_deref().map(escape)),
+            ("kernel", self.kernel.as_deref().map(escape)),
+            ("show", self.show_bytes.then(|| "bytes".to_owned())),
+            ("sel", self.selection.map(number)),
+            (body.0, Some(body.1)),
+        ];
+        parts.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect::<Vec<_>>().join("&")
+    }
+
+    pub fn from_fragment(fragment: &str) -> Result<Link, LinkError> {
+        let mut link = Link::default();
+        let mut has_body = false;
+        for part in fragment.trim_start_matches('#').split('&') {
+            let (key, encoded) = part.split_once('=').unwrap_or((part, ""));
+            let damaged = || LinkError::Damaged(key.to_owned());
+            let text = || unescape(encoded).ok_or_else(damaged);
+            let number = || parse_number(encoded).ok_or_else(damaged);
+            match key {
+                "v" if encoded != "1" => return Err(LinkError::Version(encoded.to_owned())),
+                "arch" => link.target = text()?,
+                "dialect" => link.dialect = Some(text()?),
+                "compact" => link.compact = encoded == "1",
+                "lang" if encoded == "hex" => link.language = Some(Language::Hex),
+                "lang" if encoded == "asm" => link.language = Some(Language::Assembly),
+                "lang" => return Err(damaged()),
+                "from" => link.reading = Reading::from_name(encoded).ok_or_else(damaged)?,
+                "offset" => link.window.offset = number()?,
+                "length" => link.window.length = Some(number()?),
+                "base" => link.window.base = number()?,
+                "container" => link.container = Some(text()?),
+                "kernel" => link.kernel = Some(text()?),
+                "show" => link.show_bytes = encoded == "bytes",
+                "sel" => link.selection = Some(number()?),
+                "src" => link.text = text()?,
+                "hex" => (link.text, link.language) = (text()?, Some(Language::Hex)),
+                "z" => link.unpack(encoded)?,
+                _ => {}
+            }
+            has_body |= matches!(key, "src" | "hex" | "z");
+        }
+        link.language.get_or_insert(Language::Assembly);
+        match (link.target.is_empty(), has_body) {
+            (true, _) => Err(LinkError::Missing("arch")),
+            (_, false) => Err(LinkError::Missing("src")),
+            _ => Ok(link),
+        }
+    }
+
+    /// Takes on a file that a worker has opened.
+    pub fn adopt(&mut self, opened: Opened, file_name: &str, bytes: &[u8]) {
+        let container = opened.is_container.then(|| file_name.to_owned());
+        let files = container.iter().map(|name| (name.clone(), bytes.to_vec())).collect();
+        let dialect = self.dialect.take().filter(|_| opened.target == self.target);
+        let Opened { target, text, kernel, .. } = opened;
+        *self =
+            Link { target, dialect, text, kernel, container, files, show_bytes: self.show_bytes, ..Link::default() };
+    }
+
+    pub fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files.iter().find(|(each, _)| each == name).map(|(_, bytes)| bytes.as_slice())
+    }
+
+    fn packed(&self) -> String {
+        let mut data = Vec::new();
+        if self.files.is_empty() && !self.text.starts_with('\0') {
+            data.extend(self.text.as_bytes());
+        } else {
+            let files = self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+            for (name, bytes) in [("", self.text.as_bytes())].into_iter().chain(files) {
+                data.extend(format!("\0{} {}\n", escape(name), bytes.len()).as_bytes());
+                data.extend(bytes);
+            }
+        }
+        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(&data, 6))
+    }
+
+    fn unpack(&mut self, encoded: &str) -> Result<(), LinkError> {
+        let damaged = || LinkError::Damaged("z".to_owned());
+        let deflated = URL_SAFE_NO_PAD.decode(encoded.trim_end_matches('=')).map_err(|_| damaged())?;
+        let data = decompress_to_vec_with_limit(&deflated, limits::INPUT_BYTES).map_err(|error| {
+            if error.status == TINFLStatus::HasMoreOutput { LinkError::TooLarge } else { damaged() }
+        })?;
+        let text = if data.first() == Some(&0) {
+            self.files = split_files(&data).ok_or_else(damaged)?;
+            self.files.remove(0).1
+        } else {
+            data
+        };
+        self.text = String::from_utf8(text).map_err(|_| damaged())?;
+        Ok(())
+    }
+}
+
+fn split_files(mut data: &[u8]) -> Option<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    while !data.is_empty() {
+        let (header, rest) = data.split_at(data.iter().position(|&byte| byte == b'\n')? + 1);
+        let (name, length) = str::from_utf8(header).ok()?.strip_prefix('\0')?.trim_end().split_once(' ')?;
+        let (bytes, rest) = rest.split_at_checked(length.parse().ok()?)?;
+        files.push((unescape(name)?, bytes.to_vec()));
+        data = rest;
+    }
+    Some(files)
+}
+
+fn escape(text: &str) -> String {
+    utf8_percent_encode(text, ESCAPED).to_string()
+}
+
+fn unescape(encoded: &str) -> Option<String> {
+    let is_cut_escape = matches!(encoded.as_bytes(), [.., b'%'] | [.., b'%', b'0'..=b'9' | b'A'..=b'F']);
+    percent_decode_str(encoded).decode_utf8().ok().filter(|_| !is_cut_escape).map(String::from)
+}

@@ -1,0 +1,103 @@
+//! Messages between the page and its workers.
+
+use crate::link::Link;
+use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Assembles or disassembles. The worker keeps the result for `Explain` and `Flip`.
+    Build(Box<Link>),
+    Explain {
+        row: usize,
+    },
+    Flip {
+        row: usize,
+        bit: u32,
+    },
+    /// Writes the last result as a file.
+    Export {
+        format: String,
+    },
+    /// Turns a container or raw code into text for the editor.
+    Open {
+        target: String,
+        bytes: Vec<u8>,
+        kernel: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Response {
+    Built(Box<View>),
+    Explained { row: usize, explanation: Box<Explanation> },
+    Edit(Edit),
+    Opened(Box<Opened>),
+    File { format: String, bytes: Vec<u8> },
+    Refused(String),
+}
+
+/// All that the panes show of one text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// What the text was taken for.
+    pub language: Language,
+    /// What it looks like, whatever it was taken for.
+    pub apparent_language: Language,
+    /// For hex, the reading that was used.
+    pub reading: Reading,
+    /// For hex, that reading in words.
+    pub detected: String,
+    /// For hex, its disassembly. Rows and marks then point into this, and diagnostics into the hex.
+    pub disassembly: Option<String>,
+    /// The target that the text names for itself.
+    pub named_target: Option<String>,
+    /// Whether the text is itself a container, to be opened like a file.
+    pub is_container: bool,
+    pub assembly: Assembly,
+    /// Highlighting for what is no field.
+    pub marks: Vec<Mark>,
+    /// The container that the text came from, or else the one that it makes.
+    pub container: Option<ContainerInfo>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub span: [usize; 2],
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Style {
+    Comment,
+    Label,
+    Directive,
+    Field(Role),
+}
+
+impl Style {
+    pub fn name(self) -> &'static str {
+        match self {
+            Style::Comment => "comment",
+            Style::Label => "label",
+            Style::Directive => "directive",
+            Style::Field(role) => role.name(),
+        }
+    }
+}
+
+/// A replacement in the editor's text, by byte offsets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub span: [usize; 2],
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opened {
+    pub target: String,
+    pub text: String,
+    pub is_container: bool,
+    /// The kernel that the text is of, if it is of one alone.
+    pub kernel: Option<String>,
+}

@@ -1,0 +1,45 @@
+/// A binary operator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Xor,
+    Or,
+}
+
+/// How one assembler's language differs from the others.
+pub struct Dialect {
+    pub line_comments: &'static [&'static str],
+    /// Opening and closing marks.
+    pub block_comments: &'static [(&'static str, &'static str)],
+    /// What ends a statement, besides the end of the line.
+    pub separator: Option<u8>,
+    /// Higher binds tighter.
+    pub precedence: fn(Operator) -> u8,
+}
+
+impl Dialect {
+    /// A dialect with no comments and no separator, for others to start from.
+    pub const fn new(precedence: fn(Operator) -> u8) -> Dialect {
+        Dialect { line_comments: &[], block_comments: &[], separator: None, precedence }
+    }
+}
+
+impl Operator {
+    pub fn c_precedence(self) -> u8 {
+        match self {
+            Operator::Multiply | Operator::Divide | Operator::Remainder => 6,
+            Operator::Add | Operator::Subtract => 5,
+            Operator::ShiftLeft | Operator::ShiftRight => 4,
+            Operator::And => 3,
+            Operator::Xor => 2,
+            Operator::Or => 1,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+use crate::{Dialect, Span};
+use std::ops::Range;
+
+/// A statement or a part of one, which knows where it came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Statement<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$') || !byte.is_ascii()
+}
+
+/// The length of the symbol name that `text` starts with.
+pub(crate) fn name_length(text: &str) -> usize {
+    let starts_number = matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
+    if starts_number { 0 } else { text.bytes().take_while(|&byte| is_name_byte(byte)).count() }
+}
+
+impl<'a> Statement<'a> {
+    pub fn part(&self, range: Range<usize>) -> Statement<'a> {
+        let span = Span { start: self.span.start + range.start, end: self.span.start + range.end, ..self.span };
+        Statement { text: self.text.get(range).unwrap_or(""), span }
+    }
+
+    /// What follows the first `length` bytes, without the spaces around it.
+    pub fn after(&self, length: usize) -> Statement<'a> {
+        self.part(length..self.text.len()).trimmed()
+    }
+
+    pub fn trimmed(&self) -> Statement<'a> {
+        let start = self.text.len() - self.text.trim_ascii_start().len();
+        self.part(start..start + self.text.trim_ascii().len())
+    }
+
+    /// The name that the statement starts with, which may be empty, and the rest.
+    pub fn split_name(&self) -> (Statement<'a>, Statement<'a>) {
+        let length = name_length(self.text);
+        (self.part(0..length), self.after(length))
+    }
+
+    /// The parts between the commas that are outside quotes and brackets.
+    pub fn arguments(&self) -> Vec<Statement<'a>> {
+        let (mut arguments, mut start, mut depth, mut at) = (Vec::new(), 0, 0_usize, 0);
+        while let Some(byte) = self.text.as_bytes().get(at) {
+            match byte {
+                b'"' => at += string_length(&self.text.as_bytes()[at..]) - 1,
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth = depth.saturating_sub(1),
+                b',' if depth == 0 => {
+                    arguments.push(self.part(start..at).trimmed());
+                    start = at + 1;
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        arguments.extend(Some(self.after(start)).filter(|last| !last.text.is_empty()));
+        arguments
+    }
+
+    /// The text without its quotes, if it has them.
+    pub fn unquoted(&self) -> &'a str {
+        self.text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(self.text)
+    }
+}
+
+/// The length of the quoted string that `bytes` starts with. One that is not closed ends with its line.
+fn string_length(bytes: &[u8]) -> usize {
+    let mut at = 1;
+    loop {
+        match bytes.get(at..) {
+            Some([b'"', ..]) => return at + 1,
+            Some([b'\\', b'"' | b'\\', ..]) => at += 2,
+            Some([b'\n', ..] | []) | None => return at,
+            Some(_) => at += 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PieceKind {
+    Statement,
+    /// `follows_code` tells a comment that ends a line from one that starts it.
+    Comment {
+        follows_code: bool,
+    },
+    UnclosedComment,
+}
+
+/// A file cut into statements and comments.
+pub(crate) struct Lexed {
+    /// The text with spaces in place of its comments.
+    pub code: String,
+    /// A comment inside a statement comes after the statement.
+    pub pieces: Vec<(PieceKind, Range<usize>)>,
+}
+
+/// The text with spaces in place of its comments.
+pub fn without_comments(text: &str, dialect: &Dialect) -> String {
+    lex(text, dialect).code
+}
+
+pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
+    let bytes = text.as_bytes();
+    let mut starts_comment = [false; 256];
+    let openers = dialect.line_comments.iter().chain(dialect.block_comments.iter().map(|(open, _)| open));
+    openers.filter_map(|open| open.bytes().next()).for_each(|byte| starts_comment[usize::from(byte)] = true);
+
+    let mut lexed = Lexed { code: String::with_capacity(text.len()), pieces: Vec::new() };
+    let (mut at, mut follows_code, mut open_statement) = (0, false, None);
+    while let Some(&byte) = bytes.get(at) {
+        let comment = if starts_comment[usize::from(byte)] { comment_length(&text[at..], dialect) } else { None };
+        if let Some((length, is_closed)) = comment {
+            lexed.code.push_str(&text[lexed.code.len()..at]);
+            lexed.code.extend(std::iter::repeat_n(' ', length));
+            let kind = if is_closed { PieceKind::Comment { follows_code } } else { PieceKind::UnclosedComment };
+            lexed.pieces.push((kind, at..at + length));
+            if bytes[at..at + length].contains(&b'\n') {
+                (open_statement, follows_code) = (None, false);
+            }
+            at += length;
+        } else if byte == b'\n' || Some(byte) == dialect.separator {
+            (open_statement, follows_code) = (None, follows_code && byte != b'\n');
+            at += 1;
+        } else if byte.is_ascii_whitespace() {
+            at += 1;
+        } else {
+            let index = *open_statement.get_or_insert_with(|| {
+                lexed.pieces.push((PieceKind::Statement, at..at));
+                lexed.pieces.len() - 1
+            });
+            at += if byte == b'"' { string_length(&bytes[at..]) } else { 1 };
+            (lexed.pieces[index].1.end, follows_code) = (at, true);
+        }
+    }
+    lexed.code.push_str(&text[lexed.code.len()..]);
+    lexed
+}
+
+/// The length of the comment that `text` starts with, and whether it is closed.
+fn comment_length(text: &str, dialect: &Dialect) -> Option<(usize, bool)> {
+    if dialect.line_comments.iter().any(|open| text.starts_with(open)) {
+        return Some((text.find('\n').unwrap_or(text.len()), true));
+    }
+    let (open, close) = dialect.block_comments.iter().find(|(open, _)| text.starts_with(open))?;
+    Some(text[open.len()..].find(close).map_or((text.len(), false), |at| (open.len() + at + close.len(), true)))
+}

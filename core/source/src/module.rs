@@ -1,0 +1,82 @@
+//! One model of code and data for what is assembled and what is read from a container.
+
+use opscope_model::{ContainerInfo, KernelInfo, Resource, SectionInfo, SymbolInfo, build};
+use std::ops::Range;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Module {
+    /// The kind of container that it was read from, or that its source asks for. Empty for raw code.
+    pub format: &'static str,
+    /// The target that the container names.
+    pub target: Option<String>,
+    pub sections: Vec<Section>,
+    pub kernels: Vec<Kernel>,
+    pub symbols: Vec<Symbol>,
+    pub relocations: Vec<Relocation>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Section {
+    pub name: String,
+    pub is_code: bool,
+    /// The address of its first byte.
+    pub base: u64,
+    pub bytes: Vec<u8>,
+    /// How many more bytes it has than `bytes` holds: zero-filled space, or data that was not read.
+    pub unstored: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Kernel {
+    pub name: String,
+    pub section: usize,
+    /// Its code within the section.
+    pub range: Range<usize>,
+    pub resources: Vec<(&'static str, u64)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Symbol {
+    pub name: String,
+    pub section: Option<usize>,
+    pub value: u64,
+}
+
+/// A place that the loader fills with a symbol's address.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Relocation {
+    pub section: usize,
+    pub offset: u64,
+    pub symbol: String,
+}
+
+impl Module {
+    /// Code that came with no container.
+    pub fn bare(bytes: Vec<u8>, base: u64) -> Module {
+        let section = Section { name: ".text".to_owned(), is_code: true, base, bytes, unstored: 0 };
+        Module { sections: vec![section], ..Module::default() }
+    }
+
+    pub fn info(&self) -> ContainerInfo {
+        let resource = |&(name, amount): &(&str, u64)| build!(Resource { name: name.to_owned(), amount });
+        let kernel = |kernel: &Kernel| {
+            let resources = kernel.resources.iter().map(resource).collect();
+            build!(KernelInfo { name: kernel.name.clone(), size: kernel.range.len() as u64, resources })
+        };
+        let section = |section: &Section| {
+            let size = section.unstored.saturating_add(section.bytes.len() as u64);
+            build!(SectionInfo { name: section.name.clone(), size })
+        };
+        let symbol = |symbol: &Symbol| {
+            let section = symbol.section.and_then(|index| Some(self.sections.get(index)?.name.clone()));
+            build!(SymbolInfo { name: symbol.name.clone(), section, value: symbol.value })
+        };
+        build!(ContainerInfo {
+            format: self.format.to_owned(),
+            target: self.target.clone().unwrap_or_default(),
+            kernels: self.kernels.iter().map(kernel).collect(),
+            sections: self.sections.iter().filter(|section| !section.name.is_empty()).map(section).collect(),
+            symbols: self.symbols.iter().map(symbol).collect(),
+        })
+    }
+}
