@@ -1,0 +1,172 @@
+use crate::arguments::{Asm, Disasm, Emit, Explain, Info, Link, TargetChoice};
+use crate::files::{Input, Output, decode, read_include};
+use crate::report::{self, Sources, Stop};
+use crate::{emit, svg, terminal};
+use opscope::playground::{Session, language_of};
+use opscope::{AssembleOptions, Diagnostic, DisassembleOptions, Reading, Target, Window};
+use opscope_model::build;
+use opscope_model::link::LONG_LINK;
+use opscope_model::playground::{Request, Response};
+use opscope_model::wording::list;
+use std::cell::RefCell;
+use std::path::Path;
+
+/// The target from the flags, or else from the input.
+pub fn choose_target(choice: &TargetChoice, input: &[u8]) -> Result<Target, Stop> {
+    let missing = || {
+        let error = Diagnostic::error("the input does not name its target, so `--arch` is needed");
+        Stop::Usage(error.with_notes(["`opscope targets` lists the targets".to_owned()]))
+    };
+    let target = match &choice.arch {
+        Some(name) => Target::new(name).map_err(Stop::Usage)?,
+        None => Target::named_in(input)?.ok_or_else(missing)?,
+    };
+    choice.dialect.as_ref().map_or(Ok(target), |dialect| target.with_dialect(dialect).map_err(Stop::Usage))
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> Result<String, Diagnostic> {
+    serde_json::to_string(value).map_err(|cause| Diagnostic::error(cause.to_string()))
+}
+
+pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
+    let input = Input::read(&asm.file)?;
+    let binary =
+        || Diagnostic::error(format!("{} is binary, not source; `opscope disasm` reads machine code", input.name));
+    let source = input.text().ok_or_else(binary)?;
+    let target = choose_target(&asm.target, source.as_bytes())?;
+    let formats = target.info().formats;
+    if let Some(format) = asm.format.as_ref().filter(|format| !formats.contains(format)) {
+        let message = format!("{} cannot be written as `{format}`, only as {}", target.name(), list(&formats, "or"));
+        return Err(Stop::Usage(Diagnostic::error(message)));
+    }
+    let sources = RefCell::new(Sources::from([(input.name.clone(), source.clone())]));
+    let include = |name: &str, including: &str| {
+        read_include(name, including)
+            .inspect(|(path, text)| drop(sources.borrow_mut().insert(path.clone(), text.clone())))
+    };
+    let options = build!(AssembleOptions {
+        file_name: &input.name,
+        format: asm.format.as_deref(),
+        producer: asm.producer.as_deref(),
+        compact: asm.compact,
+        read_include: Some(&include),
+    });
+    let assembly = target.assemble(&source, &options);
+    report::check(&assembly.diagnostics, &sources.borrow())?;
+    let bytes = assembly.container.as_ref().unwrap_or(&assembly.code);
+    match asm.emit.unwrap_or(if output.was_given() { Emit::Bin } else { Emit::Listing }) {
+        Emit::Bin => output.write(bytes),
+        Emit::Listing => output.write(emit::listing(&assembly, &source, target.info().word_size)),
+        Emit::Hex => output.write(emit::hex(bytes)),
+        Emit::C => output.write(emit::c_array(bytes)),
+        Emit::Rust => output.write(emit::rust_array(bytes)),
+    }
+}
+
+pub fn disasm(disasm: &Disasm, output: &Output) -> Result<(), Stop> {
+    let input = Input::read(&disasm.file)?;
+    let text = match disasm.from {
+        Reading::Auto => input.text(),
+        Reading::Raw => None,
+        _ => Some(decode(&input.bytes)),
+    };
+    let naming =
+        if disasm.from == Reading::Raw { &[] } else { text.as_ref().map_or(&input.bytes[..], String::as_bytes) };
+    let target = choose_target(&disasm.target, naming)?;
+    let options = build!(DisassembleOptions {
+        file_name: &input.name,
+        reading: disasm.from,
+        kernel: disasm.kernel.as_deref(),
+        window: build!(Window { offset: disasm.offset, length: disasm.length, base: disasm.base }),
+        annotate: disasm.annotate,
+    });
+    let result = match &text {
+        Some(text) => target.disassemble_text(text, &options),
+        None => target.disassemble(&input.bytes, &options),
+    };
+    let sources = Sources::from_iter(text.map(|text| (input.name.clone(), text)));
+    match result {
+        Ok(disassembly) => {
+            report::note(&format!("read {} as {}, for {}", input.name, disassembly.detected, disassembly.target));
+            report::check(&disassembly.diagnostics, &sources)?;
+            output.write(disassembly.source)
+        }
+        Err(error) => report::check(&[error], &sources),
+    }
+}
+
+pub fn explain(explain: &Explain, output: &Output) -> Result<(), Stop> {
+    let text = if explain.text == ["-"] { decode(&Input::read(Path::new("-"))?.bytes) } else { explain.text.join(" ") };
+    let target = choose_target(&explain.target, text.as_bytes())?;
+    let explained = target.explain(&text, explain.from);
+    let sources = Sources::from([(String::new(), text)]);
+    let explanations = match explained {
+        Ok((explanations, warnings)) => report::check(&warnings, &sources).map(|()| explanations)?,
+        Err(diagnostics) => return report::check(&diagnostics, &sources),
+    };
+    if explain.json {
+        let lines = explanations.iter().map(|explanation| Ok(to_json(explanation)? + "\n"));
+        output.write(lines.collect::<Result<String, Diagnostic>>()?)
+    } else if explain.svg {
+        output.write(svg::diagram(&explanations))
+    } else {
+        let pages: Vec<String> =
+            explanations.iter().map(|each| terminal::explanation(each, target.info().word_size)).collect();
+        output.write_styled(&pages.join("\n"))
+    }
+}
+
+pub fn info(info: &Info, output: &Output) -> Result<(), Stop> {
+    let input = Input::read(&info.file)?;
+    let container = opscope::inspect(input.text().as_ref().map_or(&input.bytes[..], String::as_bytes))?;
+    output.write(if info.json { to_json(&container)? + "\n" } else { terminal::container(&container) })
+}
+
+pub fn link(link: &Link, output: &Output) -> Result<(), Stop> {
+    let input = Input::read(&link.file)?;
+    let text = input.text();
+    let contents = text.as_ref().map_or(&input.bytes[..], String::as_bytes);
+    let target = choose_target(&link.target, contents)?;
+    let mut state = opscope_model::link::Link {
+        target: target.name(),
+        dialect: Some(target.dialect().to_owned()),
+        ..Default::default()
+    };
+    let mut session = Session::default();
+    match &text {
+        Some(text) if opscope::inspect(contents).is_err() => state.text = text.clone(),
+        _ => match session.answer(Request::Open { target: target.name(), bytes: contents.to_vec(), kernel: None }) {
+            Response::Opened(opened) => {
+                let name = link.file.file_name().unwrap_or_default().to_string_lossy();
+                state.adopt(*opened, &name, contents);
+            }
+            Response::Refused(cause) => return Err(Diagnostic::error(cause).into()),
+            _ => return Err(Stop::Reported),
+        },
+    }
+    state.language = Some(language_of(&state.text));
+    if let Response::Built(view) = session.answer(Request::Build(Box::new(state.clone()))) {
+        state.reading = view.reading;
+    }
+    // The link carries what the source includes, so that it opens whole.
+    let files = RefCell::new(Vec::new());
+    let include = |name: &str, including: &str| {
+        read_include(name, including)
+            .inspect(|(_, text)| files.borrow_mut().push((name.to_owned(), text.clone().into_bytes())))
+    };
+    target.assemble(&state.text, &build!(AssembleOptions { file_name: &input.name, read_include: Some(&include) }));
+    state.files.extend(files.into_inner());
+
+    let url = format!("{}#{}", link.site, state.to_fragment());
+    let warning =
+        || Diagnostic::warning(format!("the link has {} characters; some programs cut it at {LONG_LINK}", url.len()));
+    report::check((url.len() > LONG_LINK).then(warning).as_slice(), &Sources::new())?;
+    output.write(url + "\n")
+}
+
+pub fn targets(json: bool, output: &Output) -> Result<(), Stop> {
+    let targets = opscope::targets();
+    let line =
+        |target: &opscope::TargetInfo| format!("{:8} {:16} {}\n", target.name, target.title, target.aliases.join(" "));
+    output.write(if json { to_json(&targets)? + "\n" } else { targets.iter().map(line).collect() })
+}

@@ -1,0 +1,30 @@
+//! The `opscope` command.
+
+mod arguments;
+mod batch;
+mod commands;
+mod emit;
+mod files;
+mod report;
+mod svg;
+mod terminal;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use report::Stop;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let Arguments { command, output } = Arguments::parse();
+    let output = files::Output::new(output);
+    let result = match command {
+        Command::Asm(asm) => commands::asm(&asm, &output),
+        Command::Disasm(disasm) => commands::disasm(&disasm, &output),
+        Command::Explain(explain) => commands::explain(&explain, &output),
+        Command::Info(info) => commands::info(&info, &output),
+        Command::Link(link) => commands::link(&link, &output),
+        Command::Batch(batch) => batch::run(&batch, &output),
+        Command::Targets { json } => commands::targets(json, &output),
+    };
+    result.map_or_else(Stop::exit, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,95 @@
+//! NVIDIA Maxwell and Pascal (sm_50 to sm_62), with nvdisasm 12.9 as the authority.
+//!
+//! This crate is internal to opscope and has no stable API.
+
+mod assemble;
+mod bundle;
+mod control;
+mod cubin;
+mod disassemble;
+mod explain;
+mod instruction;
+mod isa;
+mod level;
+mod listing_state;
+mod vendor;
+
+use control::WORD_BYTES;
+use opscope_encoding::Table;
+use opscope_encoding::codec::Site;
+use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
+use opscope_model::{Diagnostic, Explanation};
+use opscope_source::{Assembled, Input, Module};
+
+pub struct Maxwell;
+
+fn lone_word(bytes: &[u8]) -> Result<u64, Diagnostic> {
+    let error = || Diagnostic::error(format!("an instruction is {WORD_BYTES} bytes, and this is {}", bytes.len()));
+    explain::word_of(bytes).ok_or_else(error)
+}
+
+impl Maxwell {
+    pub fn table(&self, mode: Mode) -> &'static Table {
+        isa::table(mode.into())
+    }
+}
+
+impl Family for Maxwell {
+    fn name(&self) -> &'static str {
+        "maxwell"
+    }
+
+    fn levels(&self) -> &'static [Level] {
+        &level::LEVELS
+    }
+
+    fn dialects(&self) -> &'static [&'static str] {
+        &["nvidia"]
+    }
+
+    fn word_size(&self) -> usize {
+        WORD_BYTES
+    }
+
+    fn named_targets(&self, text: &str) -> Vec<String> {
+        vendor::named_targets(text).collect()
+    }
+
+    fn assemble(&self, mode: Mode, input: Input) -> Assembled {
+        assemble::assemble(mode.into(), input, false)
+    }
+
+    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
+        assemble::assemble(mode.into(), input, true)
+    }
+
+    fn disassemble(&self, mode: Mode, module: &Module, kernel: Option<usize>, annotate: bool) -> Listing {
+        disassemble::disassemble(mode.into(), module, kernel, annotate)
+    }
+
+    fn open(&self, bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
+        cubin::open(bytes)
+    }
+
+    fn read_listing(&self, mode: Mode, text: &str) -> Option<Result<Module, Diagnostic>> {
+        vendor::read_hex(mode.into(), text)
+    }
+
+    fn decode(&self, mode: Mode, bytes: &[u8]) -> Result<String, Diagnostic> {
+        let mut text = String::new();
+        instruction::decode(mode.into(), lone_word(bytes)?.into(), &Site::at(0), &mut text);
+        Ok(text)
+    }
+
+    fn explain(&self, mode: Mode, bytes: &[u8]) -> Result<Explanation, Diagnostic> {
+        Ok(explain::explain(mode.into(), lone_word(bytes)?.into(), 0))
+    }
+
+    fn explain_row(&self, mode: Mode, selection: Selection) -> Explanation {
+        explain::explain_row(mode.into(), selection)
+    }
+
+    fn flip(&self, mode: Mode, selection: Selection, bit: u32, source: &str) -> Result<Rewrite, String> {
+        explain::flip(mode.into(), selection, bit, source)
+    }
+}

@@ -1,0 +1,97 @@
+use crate::Target;
+use opscope_family::Mode;
+use opscope_model::wording::{list, quoted};
+use opscope_model::{Assembly, Diagnostic, Row, build};
+use opscope_source::{Assembled, Input, Module, NoIncludes, Placed, Resolver};
+
+const PRODUCER: &str = concat!("opscope ", env!("CARGO_PKG_VERSION"));
+
+/// Given the name in an `.include` and the name of the file that has it, gives the included file's own name and
+/// its text, or why it cannot.
+pub type ReadInclude<'a> = &'a dyn Fn(&str, &str) -> Result<(String, String), String>;
+
+/// Settings for [`Target::assemble`]. Start from the default and set what you need.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct AssembleOptions<'a> {
+    /// What diagnostics call the source.
+    pub file_name: &'a str,
+    /// One of [`TargetInfo::formats`](crate::TargetInfo::formats). By default the source decides, else `raw`.
+    pub format: Option<&'a str>,
+    /// Replaces opscope's name where a container records its maker.
+    pub producer: Option<&'a str>,
+    /// Uses a compact encoding wherever the target has one.
+    pub compact: bool,
+    /// Fills in [`Row::tokens`].
+    pub tokens: bool,
+    pub read_include: Option<ReadInclude<'a>>,
+}
+
+impl Resolver for AssembleOptions<'_> {
+    fn read(&self, name: &str, including: &str) -> Result<(String, String), String> {
+        self.read_include.map_or_else(|| NoIncludes.read(name, including), |read| read(name, including))
+    }
+}
+
+impl Target {
+    /// Assembles a source. All problems are reported, and good lines still get their bytes.
+    pub fn assemble(&self, source: &str, options: &AssembleOptions) -> Assembly {
+        let mut assembled = self.run_assembler(source, options);
+        let is_clean = !assembled.diagnostics.iter().any(Diagnostic::is_error);
+        let format = options.format.unwrap_or(assembled.module.format);
+        let container = (is_clean && !matches!(format, "" | "raw"))
+            .then(|| self.write(&assembled.module, format, options.producer));
+        let container = container.transpose().unwrap_or_else(|error| {
+            assembled.diagnostics.push(error);
+            None
+        });
+        let mut assembly = self.flatten(&assembled.module, assembled.rows, assembled.diagnostics);
+        assembly.container = container;
+        assembly
+    }
+
+    /// Encodes one instruction on its own, at address 0. The bytes are in memory order.
+    pub fn encode(&self, text: &str) -> Result<Vec<u8>, Diagnostic> {
+        let input = Input { name: "", text, resolver: &NoIncludes, highlight: false };
+        let Assembled { mut module, rows, diagnostics, .. } = self.family.assemble_lone(self.mode, input);
+        match (diagnostics.into_iter().find(Diagnostic::is_error), rows.as_slice()) {
+            (Some(error), _) => Err(error),
+            (None, [only]) => Ok(module.sections.swap_remove(only.section).bytes),
+            (None, rows) => Err(Diagnostic::error(format!("expected one instruction, found {}", rows.len()))),
+        }
+    }
+
+    pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
+        let input = Input { name: options.file_name, text, resolver: options, highlight: options.tokens };
+        let mut assembled = self.family.assemble(Mode { compact: options.compact, ..self.mode }, input);
+        assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));
+        assembled
+    }
+
+    pub(crate) fn write(&self, module: &Module, format: &str, producer: Option<&str>) -> Result<Vec<u8>, Diagnostic> {
+        if !self.family.formats().contains(&format) {
+            let formats = list(&self.info().formats, "or");
+            return Err(Diagnostic::error(format!(
+                "{} cannot be written as {}, only as {formats}",
+                self.name(),
+                quoted(format)
+            )));
+        }
+        self.family.write(self.mode, module, format, producer.unwrap_or(PRODUCER))
+    }
+
+    /// Joins the sections, code first. Rows keep their order, which is that of the source.
+    pub(crate) fn flatten(&self, module: &Module, rows: Vec<Placed>, diagnostics: Vec<Diagnostic>) -> Assembly {
+        let code_size: usize = module.sections.iter().filter(|each| each.is_code).map(|each| each.bytes.len()).sum();
+        let (mut code, mut data, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        for section in &module.sections {
+            starts.push(if section.is_code { code.len() } else { code_size + data.len() });
+            if section.is_code { &mut code } else { &mut data }.extend(&section.bytes);
+        }
+        let shifted = |Placed { section, mut row }: Placed| -> Row {
+            row.offset += starts[section];
+            row
+        };
+        build!(Assembly { target: self.name(), code, data, rows: rows.into_iter().map(shifted).collect(), diagnostics })
+    }
+}

@@ -1,0 +1,151 @@
+use crate::hex::{self, Hex};
+use crate::{FAMILIES, Target};
+use opscope_family::Family;
+use opscope_model::wording::{count, did_you_mean, list, quoted};
+use opscope_model::{ContainerInfo, Diagnostic, Disassembly, Reading, Window, build, limits};
+use opscope_source::{Clean, Module};
+
+/// Longer lists of kernels are left to [`inspect`].
+const KERNELS_LISTED: usize = 8;
+
+/// Settings for [`Target::disassemble`]. Start from the default and set what you need.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct DisassembleOptions<'a> {
+    /// What diagnostics call the input.
+    pub file_name: &'a str,
+    pub reading: Reading,
+    /// One kernel of a container or a listing. By default, all of its code.
+    pub kernel: Option<&'a str>,
+    /// The part of raw code or of a hex dump to read.
+    pub window: Window,
+    /// Puts each instruction's address and hex in a comment.
+    pub annotate: bool,
+}
+
+/// Lists a container's target, kernels, sections and symbols.
+pub fn inspect(container: &[u8]) -> Result<ContainerInfo, Diagnostic> {
+    let error = || Diagnostic::error("this is not a container that opscope reads");
+    Ok(open(container)?.ok_or_else(error)?.1.info())
+}
+
+pub(crate) fn open(bytes: &[u8]) -> Result<Option<(&'static dyn Family, Module)>, Diagnostic> {
+    if bytes.len() > limits::INPUT_BYTES {
+        return Err(Diagnostic::error(limits::INPUT_TOO_LARGE));
+    }
+    match FAMILIES.iter().find_map(|&family| Some(family.open(bytes)?.map(|module| (family, module)))) {
+        None if bytes.starts_with(b"\x7fELF") => {
+            let note = "`cuobjdump -xelf all FILE` takes the cubins out of a CUDA program".to_owned();
+            Err(Diagnostic::error("this ELF file is cut off, or is not for a GPU that opscope knows")
+                .with_notes([note]))
+        }
+        opened => opened.transpose(),
+    }
+}
+
+impl Target {
+    /// Disassembles a container or raw code.
+    pub fn disassemble(&self, bytes: &[u8], options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
+        match if options.reading == Reading::Raw { None } else { open(bytes)? } {
+            Some((family, module)) if family.name() == self.family.name() => self.disassemble_module(&module, options),
+            Some((_, module)) => {
+                let (format, target) = (module.format, module.target.unwrap_or_default());
+                Err(Diagnostic::error(format!("this {format} is for {target}, and cannot be read as {}", self.name())))
+            }
+            None => self.disassemble_code(bytes, "raw code", options),
+        }
+    }
+
+    /// Disassembles text: hex in any common form, a vendor's listing, or a container that is text.
+    pub fn disassemble_text(&self, text: &str, options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
+        if open(text.as_bytes())?.is_some() {
+            return self.disassemble(text.as_bytes(), &DisassembleOptions { reading: Reading::Auto, ..*options });
+        }
+        if let Some(module) = self.family.read_listing(self.mode, &Clean::new(text).text) {
+            return self.disassemble_module(&module?, options);
+        }
+        self.disassemble_hex(&hex::read(text, options.file_name, options.reading, false)?, options)
+    }
+
+    /// Decodes one instruction on its own, at address 0, as the vendor's tool prints it.
+    pub fn decode(&self, bytes: &[u8]) -> Result<String, Diagnostic> {
+        self.family.decode(self.mode, bytes)
+    }
+
+    pub(crate) fn disassemble_hex(&self, hex: &Hex, options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
+        let mut disassembly = self.disassemble_code(&hex.bytes, &hex.description, options)?;
+        disassembly.diagnostics.splice(0..0, hex.warnings.iter().cloned());
+        Ok(disassembly)
+    }
+
+    fn disassemble_code(
+        &self,
+        bytes: &[u8],
+        detected: &str,
+        options: &DisassembleOptions,
+    ) -> Result<Disassembly, Diagnostic> {
+        if options.kernel.is_some() {
+            return Err(Diagnostic::error(format!("the input is {detected}, which has no kernels to choose from")));
+        }
+        let code = cut(bytes, options.window)?;
+        let detected = format!("{detected}, {}", count(code.len(), "byte"));
+        self.write_source(&Module::bare(code.to_vec(), options.window.base), None, detected, options)
+    }
+
+    fn disassemble_module(&self, module: &Module, options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
+        if options.window != Window::default() {
+            let message =
+                format!("a {} says where its code is, so an offset, length or base does not apply", module.format);
+            return Err(Diagnostic::error(message));
+        }
+        let kernel = options.kernel.map(|name| find_kernel(module, name)).transpose()?;
+        let detected = match module.kernels.len() {
+            0 => format!("a {}", module.format),
+            kernels => format!("a {} with {}", module.format, count(kernels, "kernel")),
+        };
+        self.write_source(module, kernel, detected, options)
+    }
+
+    fn write_source(
+        &self,
+        module: &Module,
+        kernel: Option<usize>,
+        detected: String,
+        options: &DisassembleOptions,
+    ) -> Result<Disassembly, Diagnostic> {
+        let mut listing = self.family.disassemble(self.mode, module, kernel, options.annotate);
+        if let Some(error) = listing.diagnostics.iter().find(|each| each.is_error()) {
+            return Err(error.clone());
+        }
+        listing.diagnostics.extend(self.disagreement(module.target.as_slice()));
+        Ok(build!(Disassembly {
+            target: self.name(),
+            source: listing.source,
+            detected,
+            diagnostics: listing.diagnostics
+        }))
+    }
+}
+
+fn cut(bytes: &[u8], window: Window) -> Result<&[u8], Diagnostic> {
+    let size = |number: u64| usize::try_from(number).unwrap_or(usize::MAX);
+    let past_end = |what: &str, number: u64, left: usize| {
+        Diagnostic::error(format!("the {what} {number:#x} goes past the end: the most is {left:#x}"))
+    };
+    if window.base > i64::MAX as u64 {
+        return Err(Diagnostic::error(format!("the base address is over {:#x}", i64::MAX)));
+    }
+    let rest = bytes.get(size(window.offset)..).ok_or_else(|| past_end("offset", window.offset, bytes.len()))?;
+    window
+        .length
+        .map_or(Ok(rest), |length| rest.get(..size(length)).ok_or_else(|| past_end("length", length, rest.len())))
+}
+
+fn find_kernel(module: &Module, name: &str) -> Result<usize, Diagnostic> {
+    let names: Vec<&str> = module.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
+    names.iter().position(|each| *each == name).ok_or_else(|| {
+        let known = (1..=KERNELS_LISTED).contains(&names.len()).then(|| format!("it has {}", list(&names, "and")));
+        let error = Diagnostic::error(format!("this {} has no kernel {}", module.format, quoted(name)));
+        error.with_notes(did_you_mean(name, names.iter().copied())).with_notes(known)
+    })
+}

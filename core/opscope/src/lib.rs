@@ -1,0 +1,36 @@
+//! Assembles and disassembles GPU machine code, and explains every bit.
+//!
+//! ```
+//! let target = opscope::Target::new("sm_52")?;
+//! let bytes = target.encode("FADD R9, R9, -24")?;
+//! assert_eq!(target.decode(&bytes)?, "FADD R9, R9, -24");
+//!
+//! let explanation = target.explain_bytes(&bytes)?;
+//! let immediate = explanation.fields.iter().find(|field| field.name == "imm");
+//! assert_eq!(immediate.map(|field| field.bit_list()).as_deref(), Some("56, 38:20"));
+//! # Ok::<(), opscope::Diagnostic>(())
+//! ```
+//!
+//! Each family of GPUs is a Cargo feature, and all are on by default. Nothing here reads or writes a file.
+
+mod assemble;
+mod disassemble;
+mod explain;
+mod hex;
+#[doc(hidden)]
+pub mod playground;
+mod target;
+
+pub use assemble::{AssembleOptions, ReadInclude};
+pub use disassemble::{DisassembleOptions, inspect};
+pub use opscope_model::{
+    Assembly, ContainerInfo, Diagnostic, Disassembly, Explanation, FieldInfo, Grid, KernelInfo, Layout, LegalValue,
+    Place, Reading, Resource, Role, Row, RowKind, SectionInfo, Severity, SymbolInfo, TargetInfo, Token, Window,
+};
+pub use target::{Target, targets};
+
+/// The families in this build.
+const FAMILIES: &[&dyn opscope_family::Family] = &[
+    #[cfg(feature = "maxwell")]
+    &opscope_maxwell::Maxwell,
+];
