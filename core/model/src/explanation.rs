@@ -77,6 +77,9 @@ pub struct FieldInfo {
     /// Parts of the field. Their ranges count over the same bits as the field's own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<FieldInfo>,
+    /// Inclusive ranges of the bits in a further layout that this field gives, numbered as a token's are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub supplies: Vec<[u32; 2]>,
     /// A picture of what the value selects.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,

@@ -77,11 +77,9 @@ pub(super) fn read(reader: &mut Reader) -> bool {
 fn seek(reader: &mut Reader, offset: u64, line: &Line, repeated: Option<Range<usize>>) {
     let length = reader.hex.bytes.len() as u64;
     match repeated.filter(|bytes| !bytes.is_empty()) {
-        Some(bytes) if offset >= length => {
-            if reader.has_room(offset - length, line.whole.clone()) {
-                for at in bytes.cycle().take((offset - length) as usize) {
-                    reader.push_byte(reader.hex.bytes[at], [None; 2]);
-                }
+        Some(bytes) if offset >= length && reader.has_room(offset - length, line.whole.clone()) => {
+            for at in bytes.cycle().take((offset - length) as usize) {
+                reader.push_byte(reader.hex.bytes[at], [None; 2]);
             }
         }
         // hexdump pads an odd length to a whole word, and then gives the true length.
