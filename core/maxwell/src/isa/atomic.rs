@@ -63,11 +63,12 @@ fn compare_and_swap(low: u8, wide: Field) -> Node {
         seq![wide.is(0), first.with(&FollowingRegister(1))],
         seq![wide.is(1), first.with(&FollowingRegister(2))]
     ];
-    let not_zero = || require(RB.bits, |register| register != RZ, "RZ has no register after it");
+    let not_zero =
+        || require(RB.bits, |register| register != RZ, "two zeros are written with RZ as the value to compare with");
     let zero = |value| pairing.spelled(value, "RZ");
     either![
         seq![pairing.is(0), first, ", ", second],
-        seq![not_zero(), OPERAND, ", ", zero(1)],
+        seq![OPERAND, ", ", zero(1)],
         seq![not_zero(), zero(2), ", ", OPERAND]
     ]
 }
@@ -88,12 +89,14 @@ fn global(isa: &mut Isa) {
         .modifiers(nodes![WIDE_ADDRESS, ".CAS", WIDE])
         .operands(nodes![OLD_VALUE, at(), compare_and_swap(50, WIDE)]);
     if isa.sm >= Sm::Sm52 {
+        let bare =
+            || seq!["[", BASE, require(BASE.bits, |base| base != RZ, "this form needs an address register"), "]"];
         isa.form("ATOM", code(0xee60, 0xfff0).variant("sparse form"), doc)
             .modifiers(nodes![WIDE_ADDRESS, GLOBAL_OPERATION.at(44), data_type])
-            .operands(nodes![SPARSE, OLD_VALUE, seq!["[", BASE, "]"], OPERAND]);
+            .operands(nodes![SPARSE, OLD_VALUE, bare(), OPERAND]);
         isa.form("ATOM", code(0xee70, 0xfff0).variant("sparse compare and swap"), swap_doc)
             .modifiers(nodes![WIDE_ADDRESS, ".CAS", WIDE])
-            .operands(nodes![SPARSE, OLD_VALUE, seq!["[", BASE, "]"], compare_and_swap(50, WIDE)]);
+            .operands(nodes![SPARSE, OLD_VALUE, bare(), compare_and_swap(50, WIDE)]);
     }
     isa.form("RED", 0xebf8, "Changes a value in global memory in one step, and returns nothing.")
         .modifiers(nodes![WIDE_ADDRESS, OPERATION.over(bits(23, 25)), data_type.at(20)])
@@ -113,22 +116,32 @@ fn shared(isa: &mut Isa) {
             (3, ".S64", "signed, 64 bits"),
         ],
     );
-    const SWAP: Field = names(
-        "op",
-        bits(53, 54),
-        "What the comparison returns.",
-        &[
-            (0, ".CAST", "whether it stored"),
-            (1, ".CAST.SPIN", "whether it stored; it may fail early, for a retry loop"),
-            (2, ".CAS", "the old value"),
-        ],
-    );
     let at = || word_address(word_offset(30, 51));
     isa.form("ATOMS", code(0xec00, 0xff00), "Changes a value in shared memory in one step, and returns the old value.")
         .modifiers(nodes![OPERATION, TYPE])
         .operands(nodes![OLD_VALUE, at(), OPERAND]);
-    let doc = "Replaces a value in shared memory if it equals another, in one step.";
-    isa.form("ATOMS", code(0xee00, 0xff80).variant("compare and swap"), doc)
-        .modifiers(nodes![SWAP, WIDE.at(52)])
-        .operands(nodes![RD, at(), compare_and_swap(28, WIDE.at(52))]);
+    for (name, value, variant, doc) in [
+        (
+            ".CAS",
+            0xee40,
+            "compare and swap",
+            "Replaces a value in shared memory if it equals another, and returns the old value.",
+        ),
+        (
+            ".CAST",
+            0xee00,
+            "compare and store",
+            "Replaces a value in shared memory if it equals another, and says whether it did.",
+        ),
+        (
+            ".CAST.SPIN",
+            0xee20,
+            "compare and store in a loop",
+            "Compares and stores in shared memory, and may fail early for a retry.",
+        ),
+    ] {
+        isa.form("ATOMS", code(value, 0xffe0).variant(variant), doc)
+            .modifiers(nodes![name, WIDE.at(52)])
+            .operands(nodes![RD, at(), compare_and_swap(28, WIDE.at(52))]);
+    }
 }

@@ -42,13 +42,13 @@ pub struct FollowingRegister(pub u64);
 
 impl Codec for FollowingRegister {
     fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
-        let bits = if value.bits == 255 { 255 } else { value.bits + self.0 };
+        let bits = Some(value.bits + self.0).filter(|number| *number < REGISTER.count)?;
         REGISTER.print(Value { bits, ..value }, site, out).map(|_| value.bits)
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         match REGISTER.parse(cursor, width, scope)? {
-            255 => Ok(255),
+            255 => Err(Miss::Absent),
             number => number.checked_sub(self.0).ok_or(Miss::unfit("this must be the register after the one before")),
         }
     }

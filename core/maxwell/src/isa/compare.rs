@@ -6,6 +6,9 @@ const PA: Field = PP.at(12).named("Pa").doc("The first predicate of the test.");
 const PB: Field = PP.at(29).named("Pb").doc("The second predicate of the test.");
 const FIRST_OPERATION: Field = COMBINE.at(24).named("op").doc("How the first two predicates are combined.");
 
+/// nvdisasm leaves `.GT` out of `FCMP`.
+const GREATER: u64 = 4;
+
 pub fn add(isa: &mut Isa) {
     floats(isa);
     integers(isa);
@@ -13,6 +16,7 @@ pub fn add(isa: &mut Isa) {
 }
 
 fn floats(isa: &mut Isa) {
+    let is_pascal = isa.sm >= Sm::Sm60;
     for v in variants(&[0x5800, 0x4800, 0x3000], 0xff00) {
         isa.form("FSET", v, "Compares two 32-bit floats, and writes true or false to a register.")
             .modifiers(nodes![BOOLEAN_FLOAT.at(52), FLOAT_COMPARE, FTZ.at(55), COMBINE])
@@ -21,7 +25,12 @@ fn floats(isa: &mut Isa) {
     for v in variants(&[0x5900, 0x4900, 0x3200], 0xff80) {
         isa.form("DSET", v, "Compares two 64-bit floats, and writes true or false to a register.")
             .modifiers(nodes![BOOLEAN_FLOAT.at(52), FLOAT_COMPARE, COMBINE])
-            .operands(nodes![rd_cc(47), ra().neg(43).abs(54), v.b(DOUBLE20).neg(53).abs(44), predicate(PP)]);
+            .operands(nodes![
+                rd_cc(47),
+                ra().cached_if(is_pascal).neg(43).abs(54),
+                v.b(DOUBLE20).cached_if(is_pascal).neg(53).abs(44),
+                predicate(PP)
+            ]);
     }
     for v in variants(&[0x5bb0, 0x4bb0, 0x36b0], 0xfff0) {
         isa.form("FSETP", v, "Compares two 32-bit floats, and sets a predicate.")
@@ -31,11 +40,16 @@ fn floats(isa: &mut Isa) {
     for v in variants(&[0x5b80, 0x4b80, 0x3680], 0xfff0) {
         isa.form("DSETP", v, "Compares two 64-bit floats, and sets a predicate.")
             .modifiers(nodes![FLOAT_COMPARE, COMBINE])
-            .operands(nodes![predicate_results(), ra().neg(43).abs(7), v.b(DOUBLE20).neg(6).abs(44), predicate(PP)]);
+            .operands(nodes![
+                predicate_results(),
+                ra().cached_if(is_pascal).neg(43).abs(7),
+                v.b(DOUBLE20).cached_if(is_pascal).neg(6).abs(44),
+                predicate(PP)
+            ]);
     }
     for v in variants(&[0x5ba0, 0x4ba0, 0x36a0, 0x53a0], 0xfff0) {
         isa.form("FCMP", v, "Compares the float c with zero, and picks a if the test holds and b if not.")
-            .modifiers(nodes![FLOAT_COMPARE, FTZ.at(47)])
+            .modifiers(nodes![hidden_when(FLOAT_COMPARE, GREATER, FLOAT_COMPARE), FTZ.at(47)])
             .operands(nodes![RD, ra(), v.b(FLOAT20), v.c()]);
     }
 }

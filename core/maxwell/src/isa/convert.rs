@@ -44,9 +44,17 @@ const TO_WHOLE_FLOAT: Field = TO_WHOLE.over(bits(39, 40).and(42, 42)).with_names
 
 const HALF_IMMEDIATE: Field = field("imm", bits(20, 35), Immediate, &HALF, "A 16-bit float.");
 
+/// Whether either type has 64 bits. On Pascal the unit for those has an operand cache.
+fn is_wide(sizes: u64) -> bool {
+    sizes & 3 == 3 || sizes >> 2 == 3
+}
+
 pub fn add(isa: &mut Isa) {
+    let (types, is_pascal) = (bits(8, 11), isa.sm >= Sm::Sm60);
+    let float_source = |b: Operand| b.neg(45).abs(49).cached_if(is_pascal).cached_when(types, is_wide);
+    let mixed_source =
+        |b: Operand| b.cached_if(is_pascal).cached_when(types, |sizes| is_wide(sizes) && sizes >> 2 != 1);
     for v in two_sources(0xa8) {
-        let types = bits(8, 11);
         let rounding = either![
             seq![
                 require(types, |t| t & 3 == t >> 2, "rounding to a whole number needs both types the same"),
@@ -55,9 +63,9 @@ pub fn add(isa: &mut Isa) {
             seq![require(types, |t| t & 3 != t >> 2, ".RM, .RP and .RZ need two different types"), ROUND],
         ];
         let source = either![
-            seq![FROM_FLOAT.is(1), v.spaced_b(HALF_IMMEDIATE).neg(45).abs(49).part(HALF_WORD).uncached()],
-            seq![FROM_FLOAT.is(3), v.b(DOUBLE20).neg(45).abs(49).uncached()],
-            seq![FROM_FLOAT.is(2), v.b(FLOAT20).neg(45).abs(49).uncached()],
+            seq![FROM_FLOAT.is(1), float_source(v.spaced_b(HALF_IMMEDIATE).part(HALF_WORD))],
+            seq![FROM_FLOAT.is(3), float_source(v.b(DOUBLE20))],
+            seq![FROM_FLOAT.is(2), float_source(v.b(FLOAT20))],
         ];
         isa.form("F2F", v, "Converts a float to another size, or rounds it to a whole number.")
             .modifiers(nodes![FTZ, TO_FLOAT, FROM_FLOAT, rounding, SAT])
@@ -71,12 +79,12 @@ pub fn add(isa: &mut Isa) {
         ];
         isa.form("F2I", v, "Converts a float to an integer.")
             .modifiers(nodes![FTZ, TO_INTEGER.with_names(&INTEGERS[2..]), FROM_FLOAT, TO_WHOLE])
-            .operands(nodes![rd_cc(47), v.spaced_b(immediate).neg(45).abs(49).part(HALF_WORD).uncached()]);
+            .operands(nodes![rd_cc(47), mixed_source(v.spaced_b(immediate).neg(45).abs(49).part(HALF_WORD))]);
     }
     for v in two_sources(0xb8) {
         isa.form("I2F", v, "Converts an integer to a float.")
             .modifiers(nodes![TO_FLOAT, FROM_INTEGER, ROUND])
-            .operands(nodes![rd_cc(47), integer_source(v)]);
+            .operands(nodes![rd_cc(47), mixed_source(integer_source(v))]);
     }
     for v in two_sources(0xe0) {
         isa.form("I2I", v, "Converts an integer to another size or signedness.")
@@ -85,7 +93,7 @@ pub fn add(isa: &mut Isa) {
                 FROM_INTEGER.with_names(&INTEGERS[..6]),
                 INTEGER_SAT
             ])
-            .operands(nodes![rd_cc(47), integer_source(v)]);
+            .operands(nodes![rd_cc(47), integer_source(v).uncached()]);
     }
 }
 
@@ -99,5 +107,5 @@ fn integer_source(v: Variant) -> Operand {
         seq![require(bits(10, 11), |size| size == 1, ".H1 needs a 16-bit source type"), HALF_OF_WORD],
         seq![require(bits(10, 11), |size| size != 1, "a 16-bit source is picked with .H1, not by byte"), BYTE],
     ];
-    v.spaced_b(IMM20).neg(45).abs(49).part(part).uncached()
+    v.spaced_b(IMM20).neg(45).abs(49).part(part)
 }

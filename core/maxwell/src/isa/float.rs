@@ -95,10 +95,11 @@ fn single(isa: &mut Isa) {
         "Adds two floats with signs that differ across a quad of pixels, to find a derivative.",
     )
     .modifiers(nodes![FTZ, ROUND, NO_DIVERGENCE])
-    .operands(nodes![rd_cc(47), ra(), rb(), QUAD]);
+    .operands(nodes![rd_cc(47), ra(), rb().via_c(), QUAD]);
 }
 
 fn double(isa: &mut Isa) {
+    let is_pascal = isa.sm >= Sm::Sm60;
     for v in two_sources(0x70) {
         isa.form("DADD", v, "Adds two 64-bit floats, each in a pair of registers.")
             .modifiers(nodes![ROUND])
@@ -117,8 +118,8 @@ fn double(isa: &mut Isa) {
     for v in two_sources(0x50) {
         isa.form("DMNMX", v, "Picks the smaller or the larger of two 64-bit floats.").operands(nodes![
             rd_cc(47),
-            ra().neg(48).abs(46),
-            v.b(DOUBLE20).neg(45).abs(49),
+            ra().cached_if(is_pascal).neg(48).abs(46),
+            v.b(DOUBLE20).cached_if(is_pascal).neg(45).abs(49),
             predicate(MIN_OR_MAX)
         ]);
     }

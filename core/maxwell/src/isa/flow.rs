@@ -1,6 +1,6 @@
 //! Branches, calls, and the stack on which threads that diverged meet again.
 
-use super::memory::indexed_constant;
+use super::memory::CONSTANT_BYTES;
 use super::prelude::*;
 use opscope_encoding::codec::Target;
 
@@ -32,15 +32,16 @@ const fn flow(value: u16) -> Code {
 }
 
 fn target(direct: Field) -> Node {
-    let place =
-        offset(20, 35).with(const { &Integer::SIGNED.either_sign() }).doc("The byte offset in the constant bank.");
-    either![seq![TARGET_KIND.is(0), direct], seq![TARGET_KIND.is(1), constant(BANK.at(36), place)]]
+    either![seq![TARGET_KIND.is(0), direct], seq![TARGET_KIND.is(1), constant(BANK.at(36), CONSTANT_BYTES)]]
 }
 
 fn indirect_target(distance: Field) -> Node {
     let register = RA.doc("The register that holds the target, to which the offset is added.");
     let direct = seq![register, hidden_when(distance, 0, seq![" ", distance])];
-    either![seq![TARGET_KIND.is(0), direct], seq![TARGET_KIND.is(1), indexed_constant()]]
+    either![
+        seq![TARGET_KIND.is(0), direct],
+        seq![TARGET_KIND.is(1), constant(BANK.at(36), indexed(offset(20, 35), CONSTANT_BYTES))]
+    ]
 }
 
 fn conditional(target: Node) -> Vec<Node> {
@@ -118,20 +119,15 @@ fn stack(isa: &mut Isa) {
 }
 
 fn traps(isa: &mut Isa) {
-    const BREAK: Field = names(
-        "mode",
-        bits(6, 8),
-        "What the breakpoint does.",
-        &[
-            (0, ".DRAIN_ILLEGAL", ""),
-            (1, ".CAL", "calls the trap handler"),
-            (2, ".PAUSE", "pauses the warp"),
-            (3, ".TRAP", "traps"),
-            (4, ".INT", "interrupts the host"),
-            (5, ".DRAIN", "waits for work in flight"),
-            (6, ".PAUSE_QUIET", "pauses the warp without an interrupt"),
-        ],
-    );
+    const BREAKS: &[Name] = &[
+        (0, ".DRAIN_ILLEGAL", ""),
+        (1, ".CAL", "calls the trap handler"),
+        (2, ".PAUSE", "pauses the warp"),
+        (3, ".TRAP", "traps"),
+        (4, ".INT", "interrupts the host"),
+        (5, ".DRAIN", "waits for work in flight"),
+        (6, ".PAUSE_QUIET", "pauses the warp without an interrupt"),
+    ];
     const RETURN: Field = names(
         "mode",
         bits(0, 1),
@@ -146,10 +142,11 @@ fn traps(isa: &mut Isa) {
     const INTERRUPTS: Field =
         names("mode", bit(5), "Whether interrupts are turned on or off.", &[(0, ".EN", "on"), (1, "", "off")]);
 
+    let breaks = if isa.sm >= Sm::Sm60 { BREAKS } else { &BREAKS[..6] };
     let tag = number("imm", 20, 39, "A number that tells the handler which breakpoint this is.");
     isa.form("BPT", flow(0xe3a0), "Stops at a breakpoint, or raises a trap.")
         .unguarded()
-        .modifiers(nodes![BREAK])
+        .modifiers(nodes![names("mode", bits(6, 8), "What the breakpoint does.", breaks)])
         .then(hidden_when(tag, 0, seq![" ", tag]));
     isa.form("RTT", flow(0xe360), "Returns from the trap handler.").unguarded().modifiers(nodes![RETURN]);
     isa.form("IDE", flow(0xe390), "Is thought to turn interrupts off or on. NVIDIA does not document it.")

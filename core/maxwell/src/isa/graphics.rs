@@ -1,6 +1,7 @@
 //! Instructions that only graphics shaders use.
 
 use super::prelude::*;
+use super::texture::PHASE;
 
 const OUTPUT: Field = flag(".O", 32, "Uses this stage's output attributes instead of its inputs.");
 const SIZE: Field = names(
@@ -27,7 +28,11 @@ fn attributes(isa: &mut Isa) {
     let mode =
         || either![PATCH.spelled(1, ".P"), seq![PATCH.is(0), INDEX.is(RZ)], seq![physical(), PATCH.owns(".PHYS")]];
     let place = || {
-        let indexed = either![seq![INDEX.is(RZ), ATTRIBUTE], seq![is_indexed(), displaced(INDEX, distance)]];
+        let indexed = either![
+            seq![INDEX.spelled(RZ, "RZ"), ATTRIBUTE.is(0)],
+            seq![INDEX.is(RZ), ATTRIBUTE],
+            seq![is_indexed(), displaced(INDEX, distance)]
+        ];
         seq!["a[", indexed, "]"]
     };
     isa.form("ALD", 0xefd8, "Loads attributes of a vertex or a patch.")
@@ -36,10 +41,12 @@ fn attributes(isa: &mut Isa) {
     isa.form("AST", 0xeff0, "Stores attributes of a vertex or a patch.")
         .modifiers(nodes![mode(), SIZE])
         .operands(nodes![place(), seq![DATA, trailing(VERTEX, RZ)]]);
+    let logical =
+        either![seq![INDEX.is(RZ), trailing(ATTRIBUTE, 0)], seq![is_indexed(), ", ", INDEX, trailing(distance, 0)]];
     let valid = PD.at(44).doc("The predicate that says whether the attribute exists.");
     isa.form("AL2P", 0xefa0, "Turns an attribute's logical address into the physical one that .PHYS takes.")
         .modifiers(nodes![OUTPUT, SIZE])
-        .operands(nodes![seq![leading(valid, PT), RD, trailing(INDEX, RZ), trailing(distance, 0)]]);
+        .operands(nodes![seq![leading(valid, PT), RD, logical]]);
 }
 
 fn pixels(isa: &mut Isa) {
@@ -84,23 +91,26 @@ fn pixels(isa: &mut Isa) {
     let factor = RB.doc("The register that holds the factor for perspective correction.");
     let position = RC.doc("The register that holds an offset within the pixel.");
     let multiply = PP.at(47).doc("The multiplication by b is done only if this predicate holds.");
-    let condition = either![seq![multiply.is(PT), inverter(multiply).is(0)], seq![", ", predicate(multiply)]];
-    let registers = either![seq![position.is(RZ), trailing(factor, RZ)], seq![", ", factor, ", ", position]];
+    let (always, shown) = (seq![multiply.is(PT), inverter(multiply).is(0)], seq![", ", predicate(multiply)]);
+    // With .IDX, nvdisasm writes the predicate even if it is PT.
+    let condition = either![seq![INDEXED.is(1), shown.clone()], always, shown];
+    let registers = seq![", ", factor, trailing(position, RZ)];
     isa.form("IPA", code(0xe000, 0xff00), "Interpolates a vertex attribute at this pixel.")
         .modifiers(nodes![INDEXED, INTERPOLATION, POSITION, SAT.at(51)])
         .operands(nodes![RD, seq!["a[", attribute, "]", registers, condition]]);
 
     let sample = offset(20, 27).doc("The number of the sample, added to the register.");
-    let place = seq!["[", indexed(sample, sample), "]"];
+
     isa.form("PIXLD", 0xefe8, "Reads this pixel's coverage or sample positions.")
         .modifiers(nodes![PROPERTY])
-        .operands(nodes![RD, seq![leading(PD.at(45), PT), place]]);
+        .operands(nodes![RD, seq![leading(PD.at(45), PT), address(sample)]]);
     isa.form(
         "STP",
         0xeea0,
         "Is thought to set the phase by which texture fetches are grouped. NVIDIA does not document it.",
     )
-    .modifiers(nodes![flag(".WAIT", 31, "Waits before going on. NVIDIA does not document for what.")])
+    .unguarded()
+    .modifiers(nodes![flag(".WAIT", 31, "Waits before going on. NVIDIA does not document for what."), PHASE])
     .operands(nodes![number("phase", 20, 27, "The number of the phase.")]);
 }
 

@@ -99,11 +99,9 @@ fn addresses(isa: &mut Isa) {
         (Variant::new(Kind::Register, 0x5bd8, 0xfff8), 28, 37, 38),
         (Variant::new(Kind::Constant, 0x1800, 0xfc00), 51, 56, 57),
     ] {
-        let high_word = either![RC.is(RZ), seq![", ", rc()]];
-        let rest = either![seq![SHIFT.at(shift).is(0), high_word], seq![", ", rc(), ", ", SHIFT.at(shift)]];
         isa.form("LEA", v, "Shifts the 64-bit index c:a left and adds a base, giving the high word of an address.")
             .modifiers(nodes![".HI", CARRY_IN.at(carry)])
-            .operands(nodes![results(), ra().neg(negate), seq![v.b(IMM20), rest]]);
+            .operands(nodes![results(), ra().neg(negate), v.b(IMM20), seq![rc(), trailing(SHIFT.at(shift), 0)]]);
     }
 }
 
@@ -111,16 +109,21 @@ fn multiplication(isa: &mut Isa) {
     for v in two_sources(0x38) {
         isa.form("IMUL", v, "Multiplies two 32-bit integers. Compilers prefer several XMADs, which are faster.")
             .modifiers(nodes![TYPES, HIGH])
-            .operands(nodes![rd_cc(47), ra(), v.b(IMM20)]);
+            .operands(nodes![rd_cc(47), ra().uncached(), v.b(IMM20).uncached()]);
     }
     isa.form("IMUL32I", code(0x1f00, 0xff00), "Multiplies a register by any 32-bit integer, held in the instruction.")
         .modifiers(nodes![TYPES.at(54), HIGH.at(53)])
-        .operands(nodes![rd_cc(52), ra(), IMM32]);
+        .operands(nodes![rd_cc(52), ra().uncached(), IMM32]);
     for v in variants(&[0x5a00, 0x4a00, 0x3400, 0x5200], 0xff80) {
         let types = TYPES.over(bit(48).and(53, 53));
         isa.form("IMAD", v, "Computes a × b + c on 32-bit integers. Compilers prefer several XMADs, which are faster.")
             .modifiers(nodes![types, HIGH.at(54), Signs(51).plus_one(), INTEGER_SAT, CARRY_IN.at(49)])
-            .operands(nodes![rd_cc(47), ra().neg_in(Signs(51), 52), v.b(IMM20), v.c().neg_in(Signs(51), 51)]);
+            .operands(nodes![
+                rd_cc(47),
+                ra().uncached().neg_in(Signs(51), 52),
+                v.b(IMM20).uncached(),
+                v.c().uncached().neg_in(Signs(51), 51)
+            ]);
     }
     isa.form(
         "IMAD32I",
@@ -128,7 +131,12 @@ fn multiplication(isa: &mut Isa) {
         "Multiplies by any 32-bit integer, and adds the product to the destination.",
     )
     .modifiers(nodes![TYPES.over(bit(54).and(57, 57)), HIGH.at(53), Signs(55).plus_one()])
-    .operands(nodes![rd_cc(52), ra().neg_in(Signs(55), 56), IMM32, rd_as_c().neg_in(Signs(55), 55)]);
+    .operands(nodes![
+        rd_cc(52),
+        ra().uncached().neg_in(Signs(55), 56),
+        IMM32,
+        rd_as_c().uncached().neg_in(Signs(55), 55)
+    ]);
 }
 
 /// `XMAD` has its flags in different places in each of its four forms.
@@ -162,15 +170,8 @@ fn short_multiplication(isa: &mut Isa) {
         (Variant::new(Kind::Immediate, 0x3600, 0xffc0), MODE, Some(36), 38, None),
         (Variant::new(Kind::ConstantC, 0x5100, 0xff80), MODE.over(bits(50, 51)), None, 54, Some(52)),
     ] {
-        let immediate = either![
-            seq![require(bit(49), |signed| signed == 0, "a signed immediate is at most 0x7fff"), IMM16],
-            seq![
-                require(bit(49), |signed| signed == 1, "a negative immediate needs .S16 as the second type"),
-                IMM16.with(&Integer::SIGNED)
-            ],
-        ];
         let (shift, merge) = (shift_and_merge.map(|low| PSL.at(low)), shift_and_merge.map(|low| MRG.at(low + 1)));
-        let b = v.spaced_b(immediate).part(b_half.map(|low| HALF_WORD.at(low).named("b half")));
+        let b = v.spaced_b(signed_by_type(IMM16, 49)).part(b_half.map(|low| HALF_WORD.at(low).named("b half")));
         isa.form("XMAD", v, "Multiplies two 16-bit halves and adds c. Three of these make a 32-bit multiplication.")
             .modifiers(nodes![TYPES16, shift, mode, merge, CARRY_IN.at(carry)])
             .operands(nodes![rd_cc(47), ra().part(HALF_WORD.at(53).named("a half")), b, v.c()]);
@@ -216,7 +217,7 @@ fn packed_multiplication(isa: &mut Isa) {
         ];
         isa.form("IMADSP", v, "Computes a × b + c on chosen 16-bit, 24-bit or 32-bit parts of the sources.")
             .modifiers(nodes![A_PART, B_PART, c_part])
-            .operands(nodes![rd_cc(47), ra(), v.b(IMM20), v.c()]);
+            .operands(nodes![rd_cc(47), ra().uncached(), v.b(IMM20).uncached(), v.c().uncached()]);
     }
 
     const SHAPE: Field = names(

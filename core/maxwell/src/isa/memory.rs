@@ -42,6 +42,9 @@ pub const SPARSE: Field = PD.at(41).with(&FLIPPED_PREDICATE).doc(
     "The predicate that says whether the access met an unmapped page of a sparse resource. It is stored inverted.",
 );
 
+pub const CONSTANT_BYTES: Field =
+    offset(20, 35).with(&Integer::SIGNED.either_sign()).doc("The byte offset in the constant bank.");
+
 pub fn add(isa: &mut Isa) {
     loads_and_stores(isa);
     cache_control(isa);
@@ -65,6 +68,7 @@ fn loads_and_stores(isa: &mut Isa) {
             (3, ".ISL", "segmented, with a limit on the bank"),
         ],
     );
+    const UNIFORM: Field = flag(".U", 44, "A hint that neighbouring threads read the same address.");
     let window = || trailing(PP.at(58).doc("A predicate, as LEA sets it, that tells shared memory from the rest."), PT);
     let near = || address(offset(20, 43));
 
@@ -92,20 +96,17 @@ fn loads_and_stores(isa: &mut Isa) {
         .modifiers(nodes![STORE_CACHE.at(44), SIZE])
         .operands(nodes![near(), DATA]);
     isa.form("LDS", 0xef48, "Loads from shared memory, which the threads of a block have in common.")
-        .modifiers(nodes![flag(".U", 44, "A hint that neighbouring threads read the same address."), SIZE])
+        .modifiers(nodes![UNIFORM, either![seq![UNIFORM.is(1), SIZE.spelled(4, ".32")], SIZE]])
         .operands(nodes![RD, near()]);
     isa.form("STS", 0xef58, "Stores to shared memory, which the threads of a block have in common.")
         .modifiers(nodes![SIZE])
         .operands(nodes![near(), DATA]);
     isa.form("LDC", 0xef90, "Loads from a constant bank at an offset that a register may give.")
         .modifiers(nodes![SIZE.with_names(&SIZES[..7]), INDEXING])
-        .operands(nodes![RD, indexed_constant()]);
-}
-
-/// `c[0x2][R4+0x10]`, with an offset in bytes.
-pub fn indexed_constant() -> Node {
-    let bytes = offset(20, 35);
-    constant(BANK.at(36), indexed(bytes, bytes.with(const { &Integer::SIGNED.either_sign() })))
+        .operands(nodes![
+            RD,
+            constant(BANK.at(36), either![seq![BASE.is(RZ), CONSTANT_BYTES], displaced(BASE, offset(20, 35))])
+        ]);
 }
 
 fn cache_control(isa: &mut Isa) {
@@ -166,8 +167,10 @@ fn cache_control(isa: &mut Isa) {
     ]);
     let doc = "Invalidates lines of the texture cache.";
     let index = number("texture", 36, 48, "The index of the texture's handle in a constant bank.");
-    isa.form("CCTLT", Code::from(0xebf0).variant("indexed form"), doc)
-        .then(either![TEXTURE_OPERATION.spelled(0, ".IVALL"), seq![TEXTURE_OPERATION.spelled(1, ".IVTH"), " ", index]]);
+    isa.form("CCTLT", Code::from(0xebf0).variant("indexed form"), doc).then(either![
+        seq![TEXTURE_OPERATION.spelled(0, ".IVALL"), index.is(0)],
+        seq![TEXTURE_OPERATION.spelled(1, ".IVTH"), " ", index]
+    ]);
     isa.form("CCTLT", Code::from(0xebe8).variant("bindless form"), doc)
         .modifiers(nodes![TEXTURE_OPERATION.spelled(1, ".IVTH")])
         .operands(nodes![RC.doc("The register that holds the texture's handle.")]);

@@ -24,7 +24,7 @@ mod texture;
 mod video;
 
 use crate::level::Sm;
-use opscope_encoding::{Form, Node, Opcode, Table, Word, any_order, bits, separated, seq};
+use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, any_order, bits, separated, seq};
 use std::sync::OnceLock;
 
 /// What every group's file uses.
@@ -35,7 +35,7 @@ mod prelude {
     pub(super) use crate::level::Sm;
     pub(super) use opscope_encoding::codec::{Integer, Name};
     pub(super) use opscope_encoding::{
-        Field, Node, bit, bits, either, field, flag, hidden_when, names, nodes, require, seq,
+        Bits, Field, Node, bit, bits, either, field, flag, hidden_when, names, nodes, require, seq,
     };
     pub(super) use opscope_model::Role::{Destination, Immediate, Modifier, Predicate, Source};
 }
@@ -101,8 +101,16 @@ struct Isa {
 
 impl Isa {
     fn form(&mut self, mnemonic: &'static str, code: impl Into<Code>, doc: &'static str) -> &mut Row {
-        let (modifiers, operands) = (Vec::new(), None);
-        self.rows.push_mut(Row { mnemonic, code: code.into(), doc, is_guarded: true, modifiers, operands })
+        let (modifiers, operands, special_case) = (Vec::new(), None, None);
+        self.rows.push_mut(Row {
+            mnemonic,
+            code: code.into(),
+            doc,
+            is_guarded: true,
+            modifiers,
+            operands,
+            special_case,
+        })
     }
 }
 
@@ -113,6 +121,7 @@ struct Row {
     is_guarded: bool,
     modifiers: Vec<Node>,
     operands: Option<Node>,
+    special_case: Option<(Bits, u64)>,
 }
 
 impl Row {
@@ -137,10 +146,25 @@ impl Row {
         self
     }
 
+    /// The form takes priority over another with the same opcode, where `bits` hold `value`.
+    fn special_case(&mut self, bits: Bits, value: u64) -> &mut Row {
+        self.special_case = Some((bits, value));
+        self
+    }
+
     fn into_form(self) -> Form {
-        let Row { mnemonic, code, doc, is_guarded, modifiers, operands } = self;
-        let opcode = Opcode { mask: Word::from(code.mask) << 48, value: Word::from(code.value) << 48 };
+        let Row { mnemonic, code, doc, is_guarded, modifiers, operands, special_case } = self;
+        let (mask, value) = special_case.map_or((0, 0), |(bits, value)| (bits.mask(), bits.place(value)));
+        let opcode = Opcode { mask: Word::from(code.mask) << 48 | mask, value: Word::from(code.value) << 48 | value };
         let syntax = seq![is_guarded.then(operands::guard), mnemonic, any_order(modifiers), operands];
-        Form { mnemonic, variant: code.variant, doc, opcode, width: WIDTH, priority: 0, syntax }
+        Form {
+            mnemonic,
+            variant: code.variant,
+            doc,
+            opcode,
+            width: WIDTH,
+            priority: special_case.is_some().into(),
+            syntax,
+        }
     }
 }

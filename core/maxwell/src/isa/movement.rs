@@ -7,6 +7,8 @@ const LANES: Field = number("lanes", 39, 42, "Which threads of each quad of four
 const FLAGS: Field =
     names("flags", bit(40), "Which flags are moved.", &[(0, "PR", "the predicates"), (1, "CC", "the condition code")]);
 
+const MASK: Field = IMM20.with(&Integer::UNSIGNED.either_sign()).doc("A mask of the flags that are set.");
+
 pub fn add(isa: &mut Isa) {
     for v in two_sources(0x98) {
         isa.form("MOV", v, "Copies a value to a register.").operands(nodes![RD, seq![v.b(IMM20), trailing(LANES, 15)]]);
@@ -27,8 +29,8 @@ pub fn add(isa: &mut Isa) {
             .operands(nodes![RD, FLAGS.role(Source), ra(), v.b(IMM20)]);
     }
     for v in two_sources(0xf0) {
-        let mask = seq![", ", v.b(IMM20)];
-        let mask = if v.kind == Kind::Immediate { hidden_when(IMM20, 0xff, mask) } else { mask };
+        let mask = seq![", ", v.b(MASK)];
+        let mask = if v.kind == Kind::Immediate { hidden_when(MASK, 0xffff, mask) } else { mask };
         isa.form("R2P", v, "Sets the flags that the mask b selects from one byte of a register.")
             .operands(nodes![FLAGS.role(Destination), seq![ra().part(BYTE), mask]]);
     }

@@ -144,6 +144,8 @@ pub struct Operand {
     part: Option<Node>,
     /// The operand cache that `.reuse` names.
     cache: Option<Slot>,
+    /// A condition without which there is no cache.
+    cache_rule: Option<Node>,
 }
 
 pub fn ra() -> Operand {
@@ -165,7 +167,16 @@ pub fn rd_as_c() -> Operand {
 
 impl Operand {
     pub fn new(slot: Slot, core: impl Into<Node>) -> Operand {
-        Operand { slot, core: core.into(), is_immediate: false, sign: None, absolute: None, part: None, cache: None }
+        Operand {
+            slot,
+            core: core.into(),
+            is_immediate: false,
+            sign: None,
+            absolute: None,
+            part: None,
+            cache: None,
+            cache_rule: None,
+        }
     }
 
     pub fn register(slot: Slot, field: Field) -> Operand {
@@ -222,18 +233,28 @@ impl Operand {
 
     /// The unit that runs the instruction has no operand cache.
     pub fn uncached(self) -> Operand {
-        Operand { cache: None, ..self }
+        self.cached_if(false)
+    }
+
+    pub fn cached_if(self, has_cache: bool) -> Operand {
+        Operand { cache: self.cache.filter(|_| has_cache), ..self }
+    }
+
+    /// The other fields decide which unit runs the instruction, and so whether it has an operand cache.
+    pub fn cached_when(self, bits: Bits, holds: fn(u64) -> bool) -> Operand {
+        Operand { cache_rule: Some(require(bits, holds, "with these types the instruction has no `.reuse`")), ..self }
     }
 }
 
 impl From<Operand> for Node {
-    fn from(Operand { slot, core, is_immediate, sign, absolute, part, cache }: Operand) -> Node {
+    fn from(Operand { slot, core, is_immediate, sign, absolute, part, cache, cache_rule }: Operand) -> Node {
         let absolute = absolute.map(|position| {
             let field = flag(if is_immediate { ".ABS" } else { "|" }, position, "Takes this source's absolute value.");
             field.named(["|a|", "|b|", "|c|"][slot as usize])
         });
         let reuse =
             cache.map(|cache| flag(".reuse", REUSE_BIT + cache as u8, "Keeps the register in the operand cache."));
+        let reuse = reuse.map(|reuse| cache_rule.map_or(reuse.into(), |rule| either![seq![rule, reuse], ""]));
         if is_immediate { seq![core, sign, absolute, part] } else { seq![sign, absolute, core, part, absolute, reuse] }
     }
 }
@@ -316,4 +337,14 @@ pub fn register_or_number(name: &'static str, position: u8, register: Field, num
 pub fn operand_kind(name: &'static str, position: u8) -> Field {
     let doc = "Whether the operand is a register or a number in the instruction.";
     names(name, bit(position), doc, &[(0, "", "a register"), (1, "", "a number")])
+}
+
+/// An immediate that is signed if the type bit at `position` says so.
+pub fn signed_by_type(unsigned: Field, position: u8) -> Node {
+    let (too_large, negative) =
+        ("this is too large for b's signed type", "a negative number needs a signed type for b");
+    either![
+        seq![require(bit(position), |signed| signed == 0, too_large), unsigned],
+        seq![require(bit(position), |signed| signed == 1, negative), unsigned.with(&Integer::SIGNED)],
+    ]
 }

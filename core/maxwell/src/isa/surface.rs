@@ -123,7 +123,8 @@ pub fn add(isa: &mut Isa) {
 
 fn atomics(isa: &mut Isa, data_type: Field) {
     let (change, swap) = (Node::from(OPERATION.at(29)), Node::from(".CAS"));
-    let swap_sparse = (isa.sm >= Sm::Sm52).then(|| leading(SPARSE.at(30), 0));
+    let formatted_swap = Node::from(OPERATION.at(29).with_names(&[(0, ".CAS", "compare and swap")]));
+    let swap_sparse = Some(if isa.sm >= Sm::Sm52 { leading(SPARSE.at(30), 0) } else { SPARSE.at(30).is(0) });
     let mut forms = vec![
         (code(0xea00, 0xffc0).variant("raw data, indexed"), &change, Some(51), None, INDEX.into()),
         (code(0xea70, 0xfff8).variant("raw data, bindless"), &change, Some(36), None, HANDLE.into()),
@@ -135,14 +136,8 @@ fn atomics(isa: &mut Isa, data_type: Field) {
             swap_sparse.clone(),
             INDEX.into(),
         ),
-        (
-            code(0xead0, 0xfff8).variant("raw compare and swap, bindless"),
-            &swap,
-            Some(36),
-            swap_sparse.clone(),
-            HANDLE.into(),
-        ),
-        (code(0xeac0, 0xfff0).variant("formatted compare and swap"), &swap, None, swap_sparse, surface()),
+        (code(0xead0, 0xfff8).variant("raw compare and swap, bindless"), &swap, Some(36), swap_sparse, HANDLE.into()),
+        (code(0xeac0, 0xfff0).variant("formatted compare and swap"), &formatted_swap, None, None, surface()),
     ];
     if isa.sm >= Sm::Sm52 {
         let sparse = Some(seq![SPARSE.at(51), ", "]);

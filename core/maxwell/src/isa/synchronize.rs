@@ -22,7 +22,6 @@ fn block_barriers(isa: &mut Isa) {
             (1, ".ARV", "arrive and go on"),
             (2, ".RED", "wait, and combine a predicate"),
             (3, ".SCAN", "arrive, and count the true predicates so far"),
-            (4, ".SYNCALL", "wait for every warp"),
         ],
     );
     const REDUCTION: Field = names(
@@ -45,8 +44,11 @@ fn block_barriers(isa: &mut Isa) {
         seq![MODE.spelled(1, ".ARV"), barrier(), count(), no_vote()],
         seq![MODE.spelled(2, ".RED"), REDUCTION, barrier(), optional_count(), ", ", predicate(vote)],
         seq![MODE.spelled(3, ".SCAN"), barrier(), count(), ", ", predicate(vote)],
-        seq![MODE.spelled(4, ".SYNCALL"), id_register.is(0), count_register.is(RZ), no_vote()],
     ]);
+    isa.form("BAR", Code::from(0xf0a8).variant("for every warp"), "Waits for every warp, as a trap handler must.")
+        .special_case(MODE.bits, 4)
+        .unguarded()
+        .then(seq![".SYNCALL", count_register.is(RZ), no_vote()]);
 }
 
 fn barrier_state(isa: &mut Isa) {

@@ -50,7 +50,7 @@ const CHANNEL: Field = names(
     &[(0, ".R", "red"), (1, ".G", "green"), (2, ".B", "blue"), (3, ".A", "alpha")],
 );
 /// On texture instructions, two of the control slot's reuse bits have this meaning instead.
-const PHASE: Field = names(
+pub const PHASE: Field = names(
     "phase",
     bits(REUSE_BIT, REUSE_BIT + 1),
     "How the fetch is grouped with those near it.",
@@ -88,14 +88,18 @@ impl Binding {
         if self == Binding::Indexed { field } else { field.at(low) }
     }
 
-    fn operands(self, sm: Sm) -> Vec<Node> {
+    fn operands(self, sm: Sm, sources: Node) -> Vec<Node> {
         let sparse = if sm == Sm::Sm50 { SPARSE.is(PT) } else { leading(SPARSE, PT) };
-        nodes![seq![sparse, RESULT], sources(), self.index(), SHAPE, CHANNELS]
+        nodes![seq![sparse, RESULT], sources, self.index(), SHAPE, CHANNELS]
     }
 }
 
 fn sources() -> Node {
     seq![COORDINATES, trailing(ARGUMENTS, RZ)]
+}
+
+fn both_sources() -> Node {
+    seq![COORDINATES, ", ", ARGUMENTS]
 }
 
 pub fn add(isa: &mut Isa) {
@@ -116,28 +120,40 @@ fn fetches(isa: &mut Isa) {
     const MULTISAMPLE: Field = flag(".MS", 50, "Reads one sample of a multisampled texture.");
     const CLAMP: Field = flag(".CL", 54, "Clamps the coordinates to the texture's edge.");
     let sm = isa.sm;
+    let level_clamp = |clamp: Field| if sm == Sm::Sm50 { clamp.is(0) } else { clamp.into() };
 
     for (b, code) in Binding::both(code(0xc000, 0xf800), code(0xde80, 0xffc0)) {
-        let (level, clamp, offset) = (b.moved(LEVEL, 37), b.moved(LEVEL_CLAMP, 40), b.moved(OFFSET.at(54), 36));
+        let (level, clamp, offset) =
+            (b.moved(LEVEL, 37), level_clamp(b.moved(LEVEL_CLAMP, 40)), b.moved(OFFSET.at(54), 36));
         isa.form("TEX", code, "Samples a texture, with filtering.")
             .modifiers(nodes![b.modifier(), level, clamp, offset, DEPTH_COMPARE, CONVERGED, NO_DEPENDENCY, PHASE])
-            .operands(b.operands(sm));
+            .operands(b.operands(sm, sources()));
     }
     for (b, code) in Binding::both(code(0xc800, 0xfc00), code(0xdec0, 0xffc0)) {
         let (channel, offset) = (b.moved(CHANNEL, 38), b.moved(GATHER_OFFSET, 36));
+        let no_clamp = (b == Binding::Bindless).then(|| LEVEL_CLAMP.at(40).is(0));
         isa.form("TLD4", code, "Gathers one channel from each of the four texels that filtering would blend.")
-            .modifiers(nodes![channel, b.modifier(), offset, DEPTH_COMPARE, CONVERGED, NO_DEPENDENCY, PHASE])
-            .operands(b.operands(sm));
+            .modifiers(nodes![
+                channel,
+                b.modifier(),
+                no_clamp,
+                offset,
+                DEPTH_COMPARE,
+                (sm < Sm::Sm60).then_some(CONVERGED),
+                NO_DEPENDENCY,
+                PHASE
+            ])
+            .operands(b.operands(sm, sources()));
     }
     for (b, code) in Binding::both(code(0xdc00, 0xff00), code(0xdd00, 0xff00)) {
         isa.form("TLD", code, "Reads one texel by its integer coordinates, with no filtering.")
             .modifiers(nodes![b.modifier(), FETCH_LEVEL, OFFSET, MULTISAMPLE, CLAMP, NO_DEPENDENCY, PHASE])
-            .operands(b.operands(sm));
+            .operands(b.operands(sm, sources()));
     }
     for (b, code) in Binding::both(code(0xde00, 0xffc0), code(0xde40, 0xffc0)) {
         isa.form("TXD", code, "Samples a texture, with derivatives that registers give.")
-            .modifiers(nodes![b.modifier(), LEVEL_CLAMP.at(50), OFFSET, NO_DEPENDENCY, PHASE])
-            .operands(b.operands(sm));
+            .modifiers(nodes![b.modifier(), level_clamp(LEVEL_CLAMP.at(50)), OFFSET, NO_DEPENDENCY, PHASE])
+            .operands(b.operands(sm, both_sources()));
     }
 }
 
@@ -164,7 +180,13 @@ fn queries(isa: &mut Isa) {
     for (b, code) in Binding::both(0xdf58.into(), 0xdf60.into()) {
         isa.form("TMML", code, "Finds the mipmap level that sampling at these coordinates would use.")
             .modifiers(nodes![b.modifier(), ".LOD", CONVERGED, NO_DEPENDENCY, PHASE])
-            .operands(nodes![RESULT, sources(), b.index(), SHAPE, CHANNELS]);
+            .operands(nodes![
+                RESULT,
+                if b == Binding::Indexed { COORDINATES.into() } else { sources() },
+                b.index(),
+                SHAPE,
+                CHANNELS
+            ]);
     }
     isa.form("TXA", 0xdf40, "Reads a texture for anti-aliasing. NVIDIA does not document the details.")
         .modifiers(nodes![CONVERGED, NO_DEPENDENCY, PHASE])
@@ -243,6 +265,11 @@ fn scalar_fetches(isa: &mut Isa) {
         (1, ".F16.RTZ", "16-bit floats, rounded toward zero"),
     ];
 
+    let precisions = &PRECISIONS[..match isa.sm {
+        Sm::Sm50 => 1,
+        Sm::Sm52 | Sm::Sm53 => 2,
+        _ => 3,
+    }];
     for (mnemonic, value, modes, doc) in [
         (
             "TEXS",
@@ -262,20 +289,16 @@ fn scalar_fetches(isa: &mut Isa) {
             seq![require(SECOND_RESULT.bits, |register| register == RZ, rule), FEW_CHANNELS],
             seq![require(SECOND_RESULT.bits, |register| register != RZ, rule), MANY_CHANNELS],
         ];
-        let known = match isa.sm {
-            Sm::Sm50 | Sm::Sm52 => 1,
-            Sm::Sm53 => 2,
-            _ => 3,
-        };
-        for &(precision, text, meaning) in &PRECISIONS[..known] {
+
+        for &(precision, text, meaning) in precisions {
             isa.form(mnemonic, code(value | (precision as u16) << 10, 0xfe00).variant(meaning), doc)
                 .modifiers(nodes![text, modifiers.clone(), NO_DEPENDENCY, PHASE])
                 .operands(nodes![SECOND_RESULT, RESULT, sources(), INDEX, shape.clone(), channels.clone()]);
         }
     }
-    let half = flag(".F16", 55, "Returns 16-bit floats, two to a register.");
-    let half = if isa.sm >= Sm::Sm53 { half.into() } else { half.is(0) };
-    isa.form("TLD4S", code(0xdf00, 0xff40), "Gathers one channel of four texels of a 2D texture.")
-        .modifiers(nodes![half, CHANNEL.at(52), OFFSET.at(51), DEPTH_COMPARE, NO_DEPENDENCY, PHASE])
-        .operands(nodes![SECOND_RESULT, RESULT, sources(), INDEX]);
+    for (value, &(_, text, meaning)) in [0xdf00, 0xdf80, 0xdfc0].into_iter().zip(precisions) {
+        isa.form("TLD4S", code(value, 0xffc0).variant(meaning), "Gathers one channel of four texels of a 2D texture.")
+            .modifiers(nodes![text, CHANNEL.at(52), OFFSET.at(51), DEPTH_COMPARE, NO_DEPENDENCY, PHASE])
+            .operands(nodes![SECOND_RESULT, RESULT, both_sources(), INDEX]);
+    }
 }

@@ -89,6 +89,12 @@ impl Selector {
 }
 
 fn types(b: Selector) -> Node {
+    let default_immediate = seq![B_KIND.is(0), b.type_name(1).field().map(|sign| sign.is(1))];
+    either![seq![A.default_type(), default_immediate], explicit_immediate_types(b)]
+}
+
+/// As [`types`], for the instructions that write `.S32.S16` out.
+fn explicit_immediate_types(b: Selector) -> Node {
     let b_type = either![seq![B_KIND.is(0), b.type_name(1)], seq![B_KIND.is(1), b.types()]];
     either![seq![A.default_type(), B_KIND.is(1), b.default_type()], seq![A.types(), b_type]]
 }
@@ -97,21 +103,13 @@ fn source_a() -> Operand {
     ra().part(A.part())
 }
 
-fn source_b(b: Selector, decorate: impl Fn(Operand) -> Operand) -> Node {
-    let immediate = match b.sign {
-        Some(sign) => either![
-            seq![require(bit(sign), |signed| signed == 0, "a signed immediate is at most 0x7fff"), IMM16],
-            seq![
-                require(bit(sign), |signed| signed == 1, "a negative immediate needs .S16"),
-                IMM16.with(&Integer::SIGNED)
-            ],
-        ],
-        None => IMM16.into(),
-    };
-    either![
-        seq![B_KIND.is(1), decorate(rb().part(b.part()))],
-        seq![B_KIND.is(0), decorate(Operand::immediate(immediate))]
-    ]
+fn source_b(b: Selector) -> Node {
+    let immediate = b.sign.map_or(IMM16.into(), |sign| signed_by_type(IMM16, sign));
+    register_or_immediate(rb().part(b.part()), immediate)
+}
+
+fn register_or_immediate(register: Operand, immediate: impl Into<Node>) -> Node {
+    either![seq![B_KIND.is(1), register], seq![B_KIND.is(0), immediate.into()]]
 }
 
 pub fn add(isa: &mut Isa) {
@@ -122,26 +120,43 @@ pub fn add(isa: &mut Isa) {
         "How far the sum is shifted right.",
         &[(0, "", "not at all"), (1, ".SHR_7", "7 bits"), (2, ".SHR_15", "15 bits")],
     );
-    let plain = |b| nodes![rd_cc(47), source_a(), source_b(b, |b| b), rc()];
+    let plain = |b| nodes![rd_cc(47), source_a(), source_b(b), rc()];
 
+    // nvdisasm writes no sign before a zero.
+    let addend = either![IMM16.spelled(0, "0x0"), Operand::new(Slot::B, IMM16).neg_in(Signs(56), 56)];
     isa.form("VADD", code(0x2000, 0xfc00), "Adds a byte, half or word of a to one of b.")
         .modifiers(nodes![RESULT_SIGN, types(B), Signs(56).plus_one(), CLAMP, SECOND_STEP])
-        .operands(nodes![rd_cc(47), source_a().neg_in(Signs(56), 57), source_b(B, |b| b.neg_in(Signs(56), 56)), rc()]);
+        .operands(nodes![
+            rd_cc(47),
+            source_a().neg_in(Signs(56), 57),
+            register_or_immediate(rb().part(B.part()).neg_in(Signs(56), 56), addend),
+            rc()
+        ]);
     isa.form("VABSDIFF", code(0x5400, 0xff00), "Finds the distance between a byte, half or word of a and one of b.")
         .modifiers(nodes![UNSIGNED_RESULT, types(B), CLAMP, SECOND_STEP])
         .operands(plain(B));
     isa.form("VMNMX", code(0x3a00, 0xfe00), "Picks the smaller or the larger of a part of a and a part of b.")
         .modifiers(nodes![RESULT_SIGN, types(B), MAXIMUM, CLAMP, SECOND_STEP])
         .operands(plain(B));
+    // A 32-bit source needs the wide multiplier, which has no operand cache.
+    let narrow = |source: Operand| {
+        source.cached_when(bits(36, 38).and(28, 30).and(50, 50), |sizes| sizes & 7 != 6 && sizes >> 3 != 0b1110)
+    };
+    let product_types = if isa.sm >= Sm::Sm60 { explicit_immediate_types(B) } else { types(B) };
     isa.form("VMAD", code(0x5f00, 0xff00), "Multiplies a part of a by a part of b, and adds c.")
-        .modifiers(nodes![types(B), Signs(53).plus_one(), SCALE, CLAMP])
-        .operands(nodes![rd_cc(47), source_a().neg_in(Signs(53), 54), source_b(B, |b| b), rc().neg_in(Signs(53), 53)]);
+        .modifiers(nodes![product_types, Signs(53).plus_one(), SCALE, CLAMP])
+        .operands(nodes![
+            rd_cc(47),
+            narrow(source_a()).neg_in(Signs(53), 54),
+            register_or_immediate(narrow(rb()).part(B.part()), IMM16.with(const { &Integer::UNSIGNED.either_sign() })),
+            narrow(rc()).neg_in(Signs(53), 53)
+        ]);
     isa.form("VSET", code(0x4000, 0xfe00), "Compares a part of a with a part of b, and gives 1 or 0.")
         .modifiers(nodes![INTEGER_COMPARE.at(54), types(B), SECOND_STEP])
         .operands(plain(B));
     isa.form("VSETP", 0x50f0, "Compares a part of a with a part of b, and sets a predicate.")
-        .modifiers(nodes![INTEGER_COMPARE.over(bits(43, 44).and(47, 47)), types(B), COMBINE])
-        .operands(nodes![predicate_results(), source_a(), source_b(B, |b| b), predicate(PP)]);
+        .modifiers(nodes![INTEGER_COMPARE.over(bits(43, 44).and(47, 47)), explicit_immediate_types(B), COMBINE])
+        .operands(nodes![predicate_results(), source_a(), source_b(B), predicate(PP)]);
     for (mnemonic, value, doc) in [
         ("VSHL", 0x5700, "Shifts a part of a left by a part of b."),
         ("VSHR", 0x5600, "Shifts a part of a right by a part of b."),
@@ -239,8 +254,10 @@ fn four_bytes(isa: &mut Isa) {
         "What is done with the four results.",
         &[(0, "", "each replaces its byte of c"), (1, ".ACC", "all are added to c")],
     );
-    let immediate =
-        seq![B_BYTES.with_names(&[(15, "", "a number")]).is(15), number("imm", 20, 27, "A byte for every lane.")];
+    let immediate = seq![
+        B_BYTES.with_names(&[(15, "", "a number")]).is(15),
+        signed_by_type(number("imm", 20, 27, "A byte for every lane."), 49)
+    ];
     isa.form(
         "VABSDIFF4",
         code(0x5000, 0xff80),
