@@ -2,11 +2,11 @@ use crate::arguments::{Asm, Disasm, Emit, Explain, Info, Link, TargetChoice};
 use crate::files::{Input, Output, decode, read_include};
 use crate::report::{self, Sources, Stop};
 use crate::{emit, svg, terminal};
-use opscope::playground::{Session, language_of};
+use opscope::playground::{Session, language_of, open_file};
 use opscope::{AssembleOptions, Diagnostic, DisassembleOptions, Reading, Target, Window};
 use opscope_model::build;
 use opscope_model::link::LONG_LINK;
-use opscope_model::playground::{Request, Response};
+use opscope_model::playground::{Opened, Request, Response};
 use opscope_model::wording::list;
 use std::cell::RefCell;
 use std::path::Path;
@@ -132,20 +132,13 @@ pub fn link(link: &Link, output: &Output) -> Result<(), Stop> {
         dialect: Some(target.dialect().to_owned()),
         ..Default::default()
     };
-    let mut session = Session::default();
-    match &text {
-        Some(text) if opscope::inspect(contents).is_err() => state.text = text.clone(),
-        _ => match session.answer(Request::Open { target: target.name(), bytes: contents.to_vec(), kernel: None }) {
-            Response::Opened(opened) => {
-                let name = link.file.file_name().unwrap_or_default().to_string_lossy();
-                state.adopt(*opened, &name, contents);
-            }
-            Response::Refused(cause) => return Err(Diagnostic::error(cause).into()),
-            _ => return Err(Stop::Reported),
-        },
-    }
+    let opened = match open_file(&target.name(), contents, None)?.filter(|opened| opened.is_container) {
+        Some(opened) => opened,
+        None => Opened::unrecognised(&target.name(), contents, text.is_some()).map_err(Diagnostic::error)?,
+    };
+    state.adopt(opened, &link.file.file_name().unwrap_or_default().to_string_lossy(), contents);
     state.language = Some(language_of(&state.text));
-    if let Response::Built(view) = session.answer(Request::Build(Box::new(state.clone()))) {
+    if let Response::Built(view) = Session::default().answer(Request::Build(Box::new(state.clone()))) {
         state.reading = view.reading;
     }
     // The link carries what the source includes, so that it opens whole.

@@ -1,5 +1,9 @@
 use serde::{Deserialize, Serialize};
 
+pub const ELF_MAGIC: &[u8] = b"\x7fELF";
+pub const UNKNOWN_ELF: &str = "this ELF file is cut off, or is not for a GPU that opscope knows; \
+    `cuobjdump -xelf all FILE` takes the cubins out of a CUDA program";
+
 /// What a container file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -14,7 +14,7 @@ pub mod playground;
 mod target;
 pub mod wording;
 
-pub use container::{ContainerInfo, KernelInfo, Resource, SectionInfo, SymbolInfo};
+pub use container::{ContainerInfo, ELF_MAGIC, KernelInfo, Resource, SectionInfo, SymbolInfo, UNKNOWN_ELF};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use explanation::{Explanation, FieldInfo, Grid, Layout, LegalValue, Role};
 pub use input::{Language, Reading, Window, is_text, parse_number};

@@ -1,5 +1,6 @@
 //! Messages between the page and its workers.
 
+use crate::container::{ELF_MAGIC, UNKNOWN_ELF};
 use crate::link::Link;
 use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role};
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,7 @@ pub enum Request {
     Export {
         format: String,
     },
-    /// Turns a container or raw code into text for the editor.
+    /// Turns a container, or UTF-8 text that names its target, into text for the editor.
     Open {
         target: String,
         bytes: Vec<u8>,
@@ -30,10 +31,18 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
     Built(Box<View>),
-    Explained { row: usize, explanation: Box<Explanation> },
+    Explained {
+        row: usize,
+        explanation: Box<Explanation>,
+    },
     Edit(Edit),
     Opened(Box<Opened>),
-    File { format: String, bytes: Vec<u8> },
+    File {
+        format: String,
+        bytes: Vec<u8>,
+    },
+    /// The file to open is not one of this worker's family.
+    Unrecognised,
     Refused(String),
 }
 
@@ -46,7 +55,9 @@ pub struct View {
     pub apparent_language: Language,
     /// For hex, the reading that was used.
     pub reading: Reading,
-    /// For hex, that reading in words.
+    /// For hex, the reading that its form suggests.
+    pub apparent_reading: Reading,
+    /// For hex, the reading that was used, in words.
     pub detected: String,
     /// For hex, its disassembly. Rows and marks then point into this, and diagnostics into the hex.
     pub disassembly: Option<String>,
@@ -100,4 +111,16 @@ pub struct Opened {
     pub is_container: bool,
     /// The kernel that the text is of, if it is of one alone.
     pub kernel: Option<String>,
+}
+
+impl Opened {
+    /// A file that names no target: text as it is, and raw code as hex.
+    pub fn unrecognised(target: &str, bytes: &[u8], is_text: bool) -> Result<Opened, &'static str> {
+        let text = match is_text {
+            true => String::from_utf8_lossy(bytes).into_owned(),
+            false if bytes.starts_with(ELF_MAGIC) => return Err(UNKNOWN_ELF),
+            false => bytes.chunks(16).map(|line| crate::hex_bytes(line, " ") + "\n").collect(),
+        };
+        Ok(Opened { target: target.to_owned(), text, is_container: false, kernel: None })
+    }
 }

@@ -2,7 +2,7 @@ use crate::hex::{self, Hex};
 use crate::{FAMILIES, Target};
 use opscope_family::Family;
 use opscope_model::wording::{count, did_you_mean, list, quoted};
-use opscope_model::{ContainerInfo, Diagnostic, Disassembly, Reading, Window, build, limits};
+use opscope_model::{ContainerInfo, Diagnostic, Disassembly, ELF_MAGIC, Reading, UNKNOWN_ELF, Window, build, limits};
 use opscope_source::{Clean, Module};
 
 /// Longer lists of kernels are left to [`inspect`].
@@ -25,22 +25,16 @@ pub struct DisassembleOptions<'a> {
 
 /// Lists a container's target, kernels, sections and symbols.
 pub fn inspect(container: &[u8]) -> Result<ContainerInfo, Diagnostic> {
-    let error = || Diagnostic::error("this is not a container that opscope reads");
-    Ok(open(container)?.ok_or_else(error)?.1.info())
+    let cause =
+        if container.starts_with(ELF_MAGIC) { UNKNOWN_ELF } else { "this is not a container that opscope reads" };
+    Ok(open(container)?.ok_or(Diagnostic::error(cause))?.1.info())
 }
 
 pub(crate) fn open(bytes: &[u8]) -> Result<Option<(&'static dyn Family, Module)>, Diagnostic> {
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Diagnostic::error(limits::INPUT_TOO_LARGE));
     }
-    match FAMILIES.iter().find_map(|&family| Some(family.open(bytes)?.map(|module| (family, module)))) {
-        None if bytes.starts_with(b"\x7fELF") => {
-            let note = "`cuobjdump -xelf all FILE` takes the cubins out of a CUDA program".to_owned();
-            Err(Diagnostic::error("this ELF file is cut off, or is not for a GPU that opscope knows")
-                .with_notes([note]))
-        }
-        opened => opened.transpose(),
-    }
+    FAMILIES.iter().find_map(|&family| Some(family.open(bytes)?.map(|module| (family, module)))).transpose()
 }
 
 impl Target {
@@ -51,6 +45,9 @@ impl Target {
             Some((_, module)) => {
                 let (format, target) = (module.format, module.target.unwrap_or_default());
                 Err(Diagnostic::error(format!("this {format} is for {target}, and cannot be read as {}", self.name())))
+            }
+            None if options.reading != Reading::Raw && bytes.starts_with(ELF_MAGIC) => {
+                Err(Diagnostic::error(UNKNOWN_ELF))
             }
             None => self.disassemble_code(bytes, "raw code", options),
         }

@@ -6,7 +6,7 @@ use crate::{AssembleOptions, DisassembleOptions, Target};
 use opscope_family::{Mode, Selection};
 use opscope_model::link::Link;
 use opscope_model::playground::{Edit, Opened, Request, Response, View};
-use opscope_model::{Diagnostic, Language, RowKind, hex_bytes};
+use opscope_model::{Diagnostic, Language, RowKind};
 use opscope_source::Assembled;
 
 /// Answers requests, and keeps the last build for those that refer to its rows.
@@ -36,9 +36,9 @@ impl Session {
             Request::Explain { row } => built().and_then(|built| built.explain(row)),
             Request::Flip { row, bit } => built().and_then(|built| built.flip(row, bit)).map(Response::Edit),
             Request::Export { format } => built().and_then(|built| built.export(format)),
-            Request::Open { target, bytes, kernel } => {
-                open_file(&target, &bytes, kernel).map_err(|error| error.to_string())
-            }
+            Request::Open { target, bytes, kernel } => open_file(&target, &bytes, kernel)
+                .map(|opened| opened.map_or(Response::Unrecognised, |opened| Response::Opened(Box::new(opened))))
+                .map_err(|error| error.to_string()),
         };
         response.unwrap_or_else(Response::Refused)
     }
@@ -65,6 +65,7 @@ impl Built {
             let disassembly =
                 target.disassemble_hex(&read, &DisassembleOptions { window: link.window, ..Default::default() })?;
             (view.reading, view.detected) = (read.reading, read.description.clone());
+            view.apparent_reading = read.apparent_reading;
             view.disassembly = Some(disassembly.source.clone());
             (hex, hex_warnings) = (Some((read, disassembly.source)), Some(disassembly.diagnostics));
         }
@@ -150,26 +151,23 @@ impl Built {
     }
 }
 
-/// A container opens as the source of a kernel, and raw code as hex.
-fn open_file(target: &str, bytes: &[u8], kernel: Option<String>) -> Result<Response, Diagnostic> {
-    let opened = match open(bytes)? {
-        Some((family, module)) => {
-            let target = Target::new(module.target.as_deref().unwrap_or(target))?;
-            // Where the container can be written again, all of it is shown, so that a download loses nothing.
-            let first = module.kernels.first().filter(|_| !family.formats().contains(&module.format));
-            let kernel = kernel.or_else(|| first.map(|kernel| kernel.name.clone()));
-            let options = DisassembleOptions { kernel: kernel.as_deref(), ..Default::default() };
-            Opened {
-                target: target.name(),
-                text: target.disassemble(bytes, &options)?.source,
-                kernel,
-                is_container: true,
-            }
-        }
-        None => {
-            let text = bytes.chunks(16).map(|line| hex_bytes(line, " ") + "\n").collect();
-            Opened { target: target.to_owned(), text, kernel: None, is_container: false }
-        }
+/// A container opens as source. `chosen` is the target for one that names none.
+pub fn open_file(chosen: &str, bytes: &[u8], kernel: Option<String>) -> Result<Option<Opened>, Diagnostic> {
+    let Some((family, module)) = open(bytes)? else {
+        let Ok(text) = str::from_utf8(bytes) else { return Ok(None) };
+        let opened =
+            |target: Target| Opened { target: target.name(), text: text.to_owned(), kernel: None, is_container: false };
+        return Ok(Target::named_in(bytes).ok().flatten().map(opened));
     };
-    Ok(Response::Opened(Box::new(opened)))
+    let fallback = Target::new(chosen).ok().filter(|target| target.family.name() == family.name());
+    let target = match &module.target {
+        Some(name) => Target::new(name)?,
+        None => fallback.unwrap_or(Target { family, mode: Mode::default() }),
+    };
+    // Where the container can be written again, all of it is shown, so that a download loses nothing.
+    let first = module.kernels.first().filter(|_| !family.formats().contains(&module.format));
+    let kernel = kernel.or_else(|| first.map(|kernel| kernel.name.clone()));
+    let options = DisassembleOptions { kernel: kernel.as_deref(), ..Default::default() };
+    let text = target.disassemble(bytes, &options)?.source;
+    Ok(Some(Opened { target: target.name(), text, kernel, is_container: true }))
 }

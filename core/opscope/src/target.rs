@@ -1,7 +1,7 @@
 use crate::FAMILIES;
 use opscope_family::{Family, Mode};
 use opscope_model::wording::{did_you_mean, list, quoted};
-use opscope_model::{Diagnostic, TargetInfo, build};
+use opscope_model::{Diagnostic, ELF_MAGIC, TargetInfo, UNKNOWN_ELF, build};
 use std::fmt;
 
 /// A GPU to assemble for, and the assembler language to use.
@@ -42,6 +42,7 @@ impl Target {
     pub fn named_in(input: &[u8]) -> Result<Option<Target>, Diagnostic> {
         let names: Vec<String> = match (crate::disassemble::open(input)?, str::from_utf8(input)) {
             (Some((_, module)), _) => module.target.into_iter().collect(),
+            (None, _) if input.starts_with(ELF_MAGIC) => return Err(Diagnostic::error(UNKNOWN_ELF)),
             (None, Ok(text)) => FAMILIES.iter().flat_map(|family| family.named_targets(text)).collect(),
             (None, Err(_)) => Vec::new(),
         };

@@ -14,6 +14,8 @@ pub struct Hex {
     pub bytes: Vec<u8>,
     /// `Bytes` or `Words`.
     pub reading: Reading,
+    /// The reading that the text's form suggests.
+    pub apparent_reading: Reading,
     /// What the text was taken for.
     pub description: String,
     pub warnings: Vec<Diagnostic>,
@@ -78,10 +80,9 @@ impl<'a> Reader<'a> {
 
     /// Settles the order of the bytes, given the form of the text and the size of its words if it has any.
     fn decide(&mut self, form: &str, word_size: Option<usize>) {
-        self.hex.reading = match (self.forced, word_size) {
-            (Reading::Words, _) | (Reading::Auto | Reading::Raw, Some(_)) => Reading::Words,
-            _ => Reading::Bytes,
-        };
+        self.hex.apparent_reading = if word_size.is_some() { Reading::Words } else { Reading::Bytes };
+        let is_forced = matches!(self.forced, Reading::Bytes | Reading::Words);
+        self.hex.reading = if is_forced { self.forced } else { self.hex.apparent_reading };
         self.hex.description = match (self.hex.reading, word_size) {
             (Reading::Words, Some(size)) => format!("{form} of {}-bit little-endian words", size * 8),
             (Reading::Words, None) => format!("{form} of little-endian words"),

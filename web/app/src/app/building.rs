@@ -1,0 +1,181 @@
+//! Keeps the panes in step with the text, with one build in flight at a time.
+
+use super::{App, Message};
+use crate::catalog::CATALOG;
+use crate::focus::{Shown, Spot, row_at};
+use opscope_model::playground::{Edit, Request, View};
+use opscope_model::{Reading, Row, RowKind};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use yew::Context;
+
+#[derive(Default)]
+pub struct Build {
+    is_running: bool,
+    /// Whether the text or a setting has changed since the running build was sent.
+    is_stale: bool,
+    /// Where the caret has moved to, until a build of that text says what is there.
+    pub caret: Option<usize>,
+    /// Clicks on bits. Each waits for the build that the one before it causes.
+    flips: VecDeque<Spot>,
+    is_flipping: bool,
+    /// Whether the text has just been loaded, so that the link says what to select.
+    pub is_fresh: bool,
+    /// The mnemonic that an example asks to have selected.
+    pub wanted: Option<&'static str>,
+}
+
+impl Build {
+    pub fn is_current(&self) -> bool {
+        !self.is_running
+    }
+}
+
+fn has_fields(row: &Row) -> bool {
+    !matches!(row.kind, RowKind::Data | RowKind::Error)
+}
+
+impl App {
+    pub(super) fn rebuild(&mut self) {
+        self.build.is_stale = std::mem::replace(&mut self.build.is_running, true);
+        if !self.build.is_stale {
+            self.ask(Request::Build(Box::new(self.link.clone())));
+        }
+    }
+
+    pub(super) fn on_built(&mut self, context: &Context<Self>, view: View) {
+        self.build.is_running = false;
+        let is_fresh = self.build.is_fresh;
+        // A pasted listing brings its target along. A link has said which it wants.
+        let named =
+            view.named_target.clone().filter(|named| !is_fresh && self.view.named_target.as_ref() != Some(named));
+        if self.build.is_stale {
+            return self.rebuild();
+        }
+        if let Some(target) = named.filter(|target| *target != self.link.target) {
+            self.link.target = target;
+            self.rebuild();
+        }
+        // A choice that agrees with detection need not bind the next paste.
+        self.link.language.take_if(|language| *language == view.apparent_language);
+        if self.link.reading == view.apparent_reading {
+            self.link.reading = Reading::Auto;
+        }
+        if let Some(editor) = &mut self.editor {
+            editor.annotate(&self.link.text, &view);
+        }
+        (self.view, self.build.is_fresh) = (Rc::new(view), false);
+        self.explanations.clear();
+        self.reselect(context);
+        if is_fresh {
+            self.reveal_selection();
+        }
+        self.follow_caret(context);
+        self.send_flip();
+    }
+
+    /// Finds the selection among new rows.
+    fn reselect(&mut self, context: &Context<Self>) {
+        let rows = &self.view.assembly.rows;
+        let wanted = self.build.wanted.take().and_then(|name| rows.iter().position(|row| row.name == name));
+        let has_offset = |row: &Row| {
+            self.link
+                .selection
+                .is_some_and(|offset| (row.offset as u64..(row.offset + row.size) as u64).contains(&offset))
+        };
+        let first = |kind| rows.iter().position(|row| row.kind == kind);
+        let row = wanted
+            .or_else(|| rows.iter().position(has_offset))
+            .or_else(|| first(RowKind::Instruction))
+            .or_else(|| first(RowKind::Error));
+        self.select(context, row);
+    }
+
+    pub(super) fn select(&mut self, context: &Context<Self>, row: Option<usize>) {
+        self.selected = row;
+        self.link.selection = row.and_then(|row| Some(self.view.assembly.rows.get(row)?.offset as u64));
+        self.persist_soon(context);
+    }
+
+    pub(super) fn reveal_selection(&self) {
+        let span = self
+            .selected
+            .and_then(|row| self.view.assembly.rows.get(row)?.span)
+            .filter(|_| self.view.disassembly.is_none());
+        if let Some(span) = span {
+            self.with_editor(|editor| editor.reveal(span, false));
+        }
+    }
+
+    /// Selects the instruction on the caret's line, and lights the token that the caret touches.
+    pub(super) fn follow_caret(&mut self, context: &Context<Self>) -> bool {
+        let is_current = self.build.is_current();
+        let caret = self.build.caret.take_if(|_| is_current).filter(|_| self.view.disassembly.is_none());
+        let Some(offset) = caret.zip(self.editor.as_ref()).map(|(units, editor)| editor.offsets.to_bytes(units)) else {
+            return false;
+        };
+        let (before, after) = self.link.text.split_at_checked(offset).unwrap_or_default();
+        let line = before.rfind('\n').map_or(0, |at| at + 1)..offset + after.find('\n').unwrap_or(after.len());
+        let on_line =
+            || self.view.assembly.rows.iter().position(|row| row.span.is_some_and(|[start, _]| line.contains(&start)));
+        if let Some(row) = row_at(&self.view, offset).or_else(on_line) {
+            self.select(context, Some(row));
+        }
+        self.focus =
+            Spot::in_source(&self.view, offset).or_else(|| Spot::in_source(&self.view, offset.checked_sub(1)?));
+        true
+    }
+
+    /// Shows the row under the pointer, or else the selected one. The last one stays until its successor is explained.
+    pub(super) fn update_shown(&mut self) {
+        let index = self.pointer.map(|spot| spot.row).or(self.selected);
+        let view = Rc::clone(&self.view);
+        let Some((index, row)) =
+            index.and_then(|index| Some((index, view.assembly.rows.get(index)?))).filter(|(_, row)| has_fields(row))
+        else {
+            self.shown = None;
+            return;
+        };
+        match self.explanations.get(&index) {
+            Some(Some(explanation)) => {
+                self.shown = Some(Shown::new(index, row, Rc::clone(explanation), self.pointer.or(self.focus)))
+            }
+            None if self.build.is_current() => {
+                self.explanations.insert(index, None);
+                self.ask(Request::Explain { row: index });
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn flip(&mut self, context: &Context<Self>, spot: Spot) {
+        self.select(context, Some(spot.row));
+        self.build.flips.push_back(spot);
+        self.send_flip();
+    }
+
+    fn send_flip(&mut self) {
+        let is_free = self.build.is_current() && !self.build.is_flipping;
+        if let Some(Spot { row, bit, .. }) = self.build.flips.pop_front_if(|_| is_free) {
+            self.build.is_flipping = true;
+            self.ask(Request::Flip { row, bit });
+        }
+    }
+
+    pub(super) fn on_flipped(&mut self, edit: Option<&Edit>) {
+        self.build.is_flipping = false;
+        match edit.filter(|_| self.build.is_current()) {
+            Some(edit) => self.with_editor(|editor| editor.apply(edit)),
+            None => self.build.flips.clear(),
+        }
+    }
+
+    pub fn set_target(target: String) -> Message {
+        Message::set(move |link| {
+            let is_same_family = CATALOG.family(&target) == CATALOG.family(&link.target);
+            link.dialect.take_if(|_| !is_same_family);
+            link.compact &= is_same_family;
+            link.target = target;
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! What `web/bridge` provides.
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+#[wasm_bindgen(js_namespace = opscope)]
+extern "C" {
+    pub fn catalog() -> JsValue;
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(text: &str, done: JsValue);
+
+    pub type Editor;
+    #[wasm_bindgen(constructor)]
+    pub fn new(parent: &Element, text: &str, send: JsValue) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn load(this: &Editor, text: &str);
+    #[wasm_bindgen(method)]
+    pub fn replace(this: &Editor, from: usize, to: usize, text: &str);
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, from: usize, to: usize, focus: bool);
+    #[wasm_bindgen(method)]
+    pub fn annotate(this: &Editor, marks: JsValue, problems: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn light(this: &Editor, selected: Option<usize>, marks: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn undo(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub fn redo(this: &Editor);
+}
+
+#[derive(Deserialize)]
+pub enum Event {
+    Typed(String),
+    Caret(usize),
+    Pointer(Option<usize>),
+}
+
+#[derive(Serialize)]
+pub struct Mark {
+    pub from: usize,
+    pub to: usize,
+    pub style: String,
+}
+
+#[derive(Serialize)]
+pub struct Problem {
+    pub from: usize,
+    pub to: usize,
+    pub severity: opscope_model::Severity,
+    pub message: String,
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_throw()
+}

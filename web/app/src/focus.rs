@@ -1,0 +1,110 @@
+//! What the panes point at together.
+
+use opscope_model::playground::View;
+use opscope_model::{Explanation, FieldInfo, Row, Token};
+use std::rc::Rc;
+
+/// A bit of a row, numbered as a [`Token`]'s is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Spot {
+    pub row: usize,
+    pub bit: u32,
+    /// Whether it means a part of the field that has the bit, rather than the whole.
+    pub is_child: bool,
+}
+
+impl Spot {
+    pub fn new(row: usize, bit: u32) -> Spot {
+        Spot { row, bit, is_child: false }
+    }
+
+    /// The token at a byte offset of the source.
+    pub fn in_source(view: &View, offset: usize) -> Option<Spot> {
+        let row = row_at(view, offset)?;
+        let token =
+            view.assembly.rows[row].tokens.iter().find(|token| (token.span[0]..token.span[1]).contains(&offset))?;
+        Some(Spot::new(row, token.bit))
+    }
+}
+
+/// The row whose statement has this byte offset of the source, or ends at it.
+pub fn row_at(view: &View, offset: usize) -> Option<usize> {
+    view.assembly.rows.iter().position(|row| row.span.is_some_and(|[start, end]| (start..=end).contains(&offset)))
+}
+
+/// The row that the fields and the diagram show.
+#[derive(Clone)]
+pub struct Shown {
+    pub index: usize,
+    pub row: Row,
+    pub explanation: Rc<Explanation>,
+    /// The field that is pointed at, with the number of its layout's first bit.
+    pub field: Option<(FieldInfo, u32)>,
+    /// That field's bits, and those that it supplies or is supplied by.
+    lit: Vec<[u32; 2]>,
+}
+
+fn shifted(field: &FieldInfo, first_bit: u32) -> impl Iterator<Item = [u32; 2]> {
+    field.ranges.iter().map(move |range| range.map(|bit| bit + first_bit))
+}
+
+fn overlaps(ranges: &[[u32; 2]], [low, high]: [u32; 2]) -> bool {
+    ranges.iter().any(|range| range[0] <= high && low <= range[1])
+}
+
+/// Every field, with the number of its layout's first bit.
+fn fields(explanation: &Explanation) -> impl Iterator<Item = (&FieldInfo, u32)> {
+    let further =
+        explanation.layouts.iter().flat_map(|layout| layout.fields.iter().map(|field| (field, layout.first_bit)));
+    explanation.fields.iter().map(|field| (field, 0)).chain(further)
+}
+
+impl Shown {
+    pub fn new(index: usize, row: &Row, explanation: Rc<Explanation>, spot: Option<Spot>) -> Shown {
+        let pointed = spot.filter(|spot| spot.row == index).and_then(|spot| {
+            let has_bit =
+                |field: &FieldInfo, first_bit| spot.bit.checked_sub(first_bit).is_some_and(|bit| field.contains(bit));
+            let (field, first_bit) = fields(&explanation).find(|(field, first_bit)| has_bit(field, *first_bit))?;
+            let child = field.children.iter().find(|child| spot.is_child && has_bit(child, first_bit));
+            Some((child.unwrap_or(field).clone(), first_bit))
+        });
+        let mut lit = Vec::new();
+        if let Some((field, first_bit)) = &pointed {
+            let own: Vec<[u32; 2]> = shifted(field, *first_bit).collect();
+            let suppliers =
+                fields(&explanation).filter(|(other, _)| other.supplies.iter().any(|range| overlaps(&own, *range)));
+            lit.extend(suppliers.flat_map(|(other, first_bit)| shifted(other, first_bit)));
+            lit.extend(own.iter().chain(&field.supplies));
+        }
+        Shown { index, row: row.clone(), explanation, field: pointed, lit }
+    }
+
+    pub fn lights(&self, range: [u32; 2]) -> bool {
+        overlaps(&self.lit, range)
+    }
+
+    pub fn lights_field(&self, field: &FieldInfo, first_bit: u32) -> bool {
+        shifted(field, first_bit).any(|range| self.lights(range))
+    }
+
+    pub fn lit_tokens(&self) -> impl Iterator<Item = &Token> {
+        let is_lit = |token: &&Token| {
+            let owner = fields(&self.explanation)
+                .find(|(field, first_bit)| token.bit.checked_sub(*first_bit).is_some_and(|bit| field.contains(bit)));
+            owner.is_some_and(|(field, first_bit)| self.lights_field(field, first_bit))
+        };
+        self.row.tokens.iter().filter(is_lit)
+    }
+
+    /// For a bit of the code, counted from its start, the number that this row gives it and the field that has it.
+    pub fn locate(&self, position: usize) -> Option<(u32, &FieldInfo)> {
+        let first = self.row.offset * 8;
+        let stored = self.explanation.layouts.iter().filter_map(|layout| {
+            Some((first.checked_sub(layout.bits_before? as usize)?, layout.first_bit, &layout.fields))
+        });
+        std::iter::once((first, 0, &self.explanation.fields)).chain(stored).find_map(|(start, first_bit, fields)| {
+            let bit = u32::try_from(position.checked_sub(start)?).ok()?;
+            fields.iter().find(|field| field.contains(bit)).map(|field| (first_bit + bit, field))
+        })
+    }
+}

@@ -1,0 +1,131 @@
+// CodeMirror behind a small interface. Offsets are in UTF-16 units. What to show is decided in Rust.
+
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Range, StateEffect, StateField, Transaction } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+interface Mark extends Span {
+  style: string;
+}
+
+type Event =
+  | { Typed: string }
+  | { Caret: number }
+  /** Null when the pointer is over no character. */
+  | { Pointer: number | null };
+
+/** Decorations that are replaced as a whole, and follow edits until then. */
+function layer() {
+  const set = StateEffect.define<Range<Decoration>[]>();
+  const field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update(decorations, transaction) {
+      const effect = transaction.effects.findLast((each) => each.is(set));
+      return effect ? Decoration.set(effect.value, true) : decorations.map(transaction.changes);
+    },
+    provide: (self) => EditorView.decorations.from(self),
+  });
+  return { set, field };
+}
+
+const [colours, lights] = [layer(), layer()];
+
+export class Editor {
+  readonly #view: EditorView;
+
+  constructor(parent: HTMLElement, text: string, send: (event: Event) => void) {
+    const report = EditorView.updateListener.of((update) => {
+      const isOwn = update.transactions.every((each) => each.isUserEvent("load"));
+      if (update.docChanged && !isOwn) send({ Typed: update.state.doc.toString() });
+      if (update.selectionSet && !isOwn) send({ Caret: update.state.selection.main.head });
+    });
+    const pointer = EditorView.domEventHandlers({
+      mousemove: (event) => send({ Pointer: this.#characterAt(event) }),
+      mouseleave: () => send({ Pointer: null }),
+      // The page opens a dropped file; the editor would paste it.
+      drop: (event) => Boolean(event.dataTransfer?.files.length),
+    });
+    this.#view = new EditorView({
+      parent,
+      doc: text,
+      extensions: [
+        lineNumbers(),
+        history(),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        placeholder("Type assembly, or paste hex or a listing."),
+        EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
+        colours.field,
+        lights.field,
+        report,
+        pointer,
+      ],
+    });
+  }
+
+  #characterAt({ clientX: x, clientY: y }: MouseEvent): number | null {
+    const gap = this.#view.posAtCoords({ x, y }, false);
+    const isUnder = (offset: number): boolean => {
+      const box = offset >= 0 && this.#view.coordsForChar(offset);
+      return Boolean(box && x >= box.left && x <= box.right && y >= box.top - 4 && y <= box.bottom + 4);
+    };
+    return [gap, gap - 1].find(isUnder) ?? null;
+  }
+
+  #marks(marks: Mark[]): Range<Decoration>[] {
+    const fitting = marks.filter(({ from, to }) => from < to && to <= this.#view.state.doc.length);
+    return fitting.map(({ from, to, style }) => Decoration.mark({ class: style }).range(from, to));
+  }
+
+  /** Shows another text, and reports no event for it. */
+  load(text: string): void {
+    this.#view.dispatch({
+      changes: { from: 0, to: this.#view.state.doc.length, insert: text },
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: [isolateHistory.of("full"), Transaction.userEvent.of("load")],
+    });
+  }
+
+  /** Makes an edit that is one step of undo. */
+  replace(from: number, to: number, insert: string): void {
+    this.#view.dispatch({ changes: { from, to, insert }, annotations: isolateHistory.of("full") });
+  }
+
+  /** Scrolls to a place. With `focus` it selects it too. */
+  reveal(from: number, to: number, focus: boolean): void {
+    if (to > this.#view.state.doc.length) return;
+    this.#view.dispatch({
+      selection: { anchor: from, head: focus ? to : from },
+      scrollIntoView: true,
+      annotations: Transaction.userEvent.of(focus ? "select" : "load"),
+    });
+    if (focus) this.#view.focus();
+  }
+
+  annotate(marks: Mark[], problems: Diagnostic[]): void {
+    const fitting = problems.filter(({ to }) => to <= this.#view.state.doc.length);
+    this.#view.dispatch(setDiagnostics(this.#view.state, fitting), { effects: colours.set.of(this.#marks(marks)) });
+  }
+
+  /** Marks the line at `selected`, and lights tokens. */
+  light(selected: number | undefined, marks: Mark[]): void {
+    const { doc } = this.#view.state;
+    const starts = selected !== undefined && selected <= doc.length ? [doc.lineAt(selected).from] : [];
+    const lines = starts.map((from) => Decoration.line({ class: "selected" }).range(from));
+    this.#view.dispatch({ effects: lights.set.of([...lines, ...this.#marks(marks)]) });
+  }
+
+  undo(): void {
+    undo(this.#view);
+  }
+
+  redo(): void {
+    redo(this.#view);
+  }
+}

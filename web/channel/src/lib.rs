@@ -1,0 +1,54 @@
+//! How the page talks to its workers. The page links this and not the core.
+
+use gloo_worker::{Codec, HandlerId, Worker, WorkerScope};
+use opscope_model::playground::{Request, Response};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
+
+/// What runs inside a worker.
+pub trait Answer: Default + 'static {
+    fn answer(&mut self, request: Request) -> Response;
+}
+
+/// The page's name for a worker, whose code it does not have.
+#[derive(Default)]
+pub struct Remote;
+
+impl Answer for Remote {
+    fn answer(&mut self, _: Request) -> Response {
+        Response::Refused("This runs in a worker, not in the page.".to_owned())
+    }
+}
+
+/// A worker that gives one response to each request, in order.
+pub struct Channel<A>(A);
+
+impl<A: Answer> Worker for Channel<A> {
+    type Message = ();
+    type Input = Request;
+    type Output = Response;
+
+    fn create(_: &WorkerScope<Self>) -> Self {
+        Channel(A::default())
+    }
+
+    fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}
+
+    fn received(&mut self, scope: &WorkerScope<Self>, request: Request, id: HandlerId) {
+        scope.respond(id, self.0.answer(request));
+    }
+}
+
+pub struct JsValues;
+
+impl Codec for JsValues {
+    // Addresses have 64 bits, which a JavaScript number cannot hold.
+    fn encode<I: Serialize>(input: I) -> JsValue {
+        let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+        input.serialize(&serializer).unwrap_throw()
+    }
+
+    fn decode<O: for<'de> Deserialize<'de>>(input: JsValue) -> O {
+        serde_wasm_bindgen::from_value(input).unwrap_throw()
+    }
+}
