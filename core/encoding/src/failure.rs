@@ -2,7 +2,6 @@
 
 use crate::cursor::is_word_byte;
 use crate::{Cursor, Form, Node};
-use opscope_model::Role;
 use opscope_model::wording::{did_you_mean, list, quoted};
 use std::ops::Range;
 
@@ -25,6 +24,8 @@ pub enum Cause {
     ImmediateUnfit,
     /// The span is a name with no value.
     Undefined,
+    /// The span gives a second value to the field of this name.
+    Conflict(&'static str),
     Other,
 }
 
@@ -32,14 +33,6 @@ impl Failure {
     pub fn new(span: Range<usize>, message: impl Into<String>, notes: impl IntoIterator<Item = String>) -> Failure {
         Failure { span, message: message.into(), notes: notes.into_iter().collect(), cause: Cause::Other }
     }
-}
-
-/// A token of the right kind with a value that its field cannot hold.
-pub(crate) struct Unfit {
-    pub span: Range<usize>,
-    pub message: String,
-    pub notes: Vec<String>,
-    pub role: Role,
 }
 
 #[derive(Default)]
@@ -77,10 +70,10 @@ impl<'a> Furthest<'a> {
         }
     }
 
-    pub fn unfit(&mut self, Unfit { span, message, notes, role }: Unfit) {
-        if self.reach((2 * span.end).saturating_sub(1).max(2 * span.start)) {
-            let cause = if role == Role::Immediate { Cause::ImmediateUnfit } else { Cause::Other };
-            self.specific.get_or_insert(Failure { span, message, notes, cause });
+    /// Records a token of the right kind with a value that its field cannot hold.
+    pub fn unfit(&mut self, failure: Failure) {
+        if self.reach((2 * failure.span.end).saturating_sub(1).max(2 * failure.span.start)) {
+            self.specific.get_or_insert(failure);
         }
     }
 

@@ -23,5 +23,5 @@ pub use field::{Field, field, flag, names};
 pub use form::{Form, Opcode};
 pub use parse::{Encoded, parse};
 pub use print::{Printed, print};
-pub use syntax::{Node, any_order, either, hidden_when, require, separated};
+pub use syntax::{Node, any_order, either, hidden_when, require, require_of_word, separated, shared};
 pub use table::{Decoded, Table};

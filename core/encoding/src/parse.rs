@@ -2,7 +2,7 @@
 
 use crate::codec::{Miss, Scope};
 use crate::cursor::is_word_byte;
-use crate::failure::{Failure, Furthest, Unfit};
+use crate::failure::{Cause, Failure, Furthest};
 use crate::{Bits, Cursor, Field, Form, Node, Word};
 use opscope_model::wording::quoted;
 use opscope_model::{Role, Token, build};
@@ -120,6 +120,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             Node::Peek(text) => self.literal(node, text, state).and_then(|_| self.resume(next, state)),
             Node::Sequence(nodes) => self.resume(&Next::Nodes(nodes, next), state),
             Node::Either(nodes) => nodes.iter().find_map(|node| self.node(node, next, state)),
+            Node::Shared { node, .. } => self.node(node, next, state),
             Node::AnyOrder(items) => self.any_order(items, 0, next, state),
         }
     }
@@ -175,7 +176,8 @@ impl<'a, 'b> Matcher<'a, 'b> {
             Err(Miss::Absent) => self.furthest.absent(start, Some(node)),
             Err(Miss::Undefined(name)) => self.furthest.undefined(start, node, name),
             Err(Miss::Unfit { message, notes }) => {
-                self.furthest.unfit(Unfit { span: start..cursor.at, message, notes, role: field.role });
+                let cause = if field.role == Role::Immediate { Cause::ImmediateUnfit } else { Cause::Other };
+                self.furthest.unfit(Failure { span: start..cursor.at, message, notes, cause });
             }
         }
         None
@@ -194,7 +196,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             let token = quoted(self.text.get(span.clone()).unwrap_or(""));
             let message = format!("{token} does not agree with what comes before it");
             let notes = vec![format!("both are held in the one field `{}`: {}", field.name, field.doc)];
-            self.furthest.unfit(Unfit { span, message, notes, role: Role::Modifier });
+            self.furthest.unfit(Failure { span, message, notes, cause: Cause::Conflict(field.name) });
             return None;
         };
         let state = self.take(Some(field), span, state);

@@ -67,6 +67,7 @@ impl<'a, S: Sink<'a>> Printer<'a, '_, S> {
             Node::Require { .. } if !node.holds(self.word) => self.refuse(node),
             Node::Require { .. } | Node::Peek(_) => {}
             Node::Sequence(nodes) | Node::AnyOrder(nodes) => nodes.iter().for_each(|node| self.node(node)),
+            Node::Shared { node, .. } => self.node(node),
             // When none holds, the last one is printed and says what is wrong.
             Node::Either(nodes) => {
                 if let Some(chosen) = nodes.iter().find(|node| node.holds(self.word)).or(nodes.last()) {

@@ -1,5 +1,6 @@
 use crate::{Bits, Field, Word};
 use opscope_model::Role;
+use std::sync::Arc;
 
 /// A piece of an instruction's template. The same tree is printed and parsed.
 ///
@@ -24,7 +25,7 @@ pub enum Node {
     /// A condition on bits that other nodes write. `rule` is the error for text that breaks it.
     Require {
         bits: Bits,
-        holds: fn(u64) -> bool,
+        holds: Arc<dyn Fn(Word) -> bool + Send + Sync>,
         rule: &'static str,
     },
     /// Text that must come next, and is left for the next node.
@@ -35,6 +36,11 @@ pub enum Node {
     Either(Vec<Node>),
     /// Printed in order and parsed in any. A token that several items could take goes to the first of them.
     AnyOrder(Vec<Node>),
+    /// A part that many forms hold without a copy each. `outline` stands for it in a usage line.
+    Shared {
+        node: Arc<Node>,
+        outline: Option<&'static str>,
+    },
 }
 
 /// A list of nodes from fields, strings and nodes.
@@ -64,7 +70,16 @@ pub fn any_order(items: Vec<Node>) -> Node {
 }
 
 pub fn require(bits: Bits, holds: fn(u64) -> bool, rule: &'static str) -> Node {
-    Node::Require { bits, holds, rule }
+    require_of_word(bits, move |word| holds(bits.get(word)), rule)
+}
+
+/// A condition on the whole word. The error points at the last token of the `blamed` bits.
+pub fn require_of_word(blamed: Bits, holds: impl Fn(Word) -> bool + Send + Sync + 'static, rule: &'static str) -> Node {
+    Node::Require { bits: blamed, holds: Arc::new(holds), rule }
+}
+
+pub fn shared(node: Node, outline: Option<&'static str>) -> Node {
+    Node::Shared { node: Arc::new(node), outline }
 }
 
 /// `shown`, left out while `field` holds `value`.
@@ -107,7 +122,8 @@ impl Node {
     pub(crate) fn holds(&self, word: Word) -> bool {
         match self {
             Node::Fixed { field, value, .. } => field.bits.get(word) == *value,
-            Node::Require { bits, holds, .. } => holds(bits.get(word)),
+            Node::Require { holds, .. } => holds(word),
+            Node::Shared { node, .. } => node.holds(word),
             Node::Sequence(nodes) => nodes.iter().all(|node| node.holds(word)),
             _ => true,
         }
@@ -118,6 +134,8 @@ impl Node {
         visit(self);
         if let Node::Sequence(nodes) | Node::Either(nodes) | Node::AnyOrder(nodes) = self {
             nodes.iter().for_each(|node| node.walk(visit));
+        } else if let Node::Shared { node, .. } = self {
+            node.walk(visit);
         }
     }
 
@@ -140,6 +158,7 @@ impl Node {
             {
                 field.name.to_owned()
             }
+            Node::Shared { node, outline } => outline.map_or_else(|| node.outline(), str::to_owned),
             Node::Sequence(nodes) => nodes.iter().map(Node::outline).collect(),
             Node::Either(nodes) => {
                 let outlines: Vec<String> = nodes.iter().map(Node::outline).collect();

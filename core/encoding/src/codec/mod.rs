@@ -98,6 +98,11 @@ pub trait Scope {
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
         self.integer(cursor)
     }
+
+    /// Reads an expression if its value is settled only after its line is read, as that of a label is.
+    fn deferred(&self, _: &mut Cursor) -> Option<Result<i128, Miss>> {
+        None
+    }
 }
 
 /// Why a codec read no value.
