@@ -1,9 +1,9 @@
 /// An instruction as a little-endian number. A family may keep related bits, such as a control slot, above it.
 pub type Word = u128;
 
-const MOST_PARTS: usize = 4;
+const MOST_PARTS: usize = 7;
 
-/// Up to 64 bits of a word, in up to four parts, least significant first.
+/// Up to 64 bits of a word, in up to seven parts, least significant first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bits {
     /// The lowest bit and the width of each part.

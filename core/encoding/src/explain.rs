@@ -76,7 +76,8 @@ pub fn describe(form: &Form, word: Word, site: &Site) -> Explanation {
     build!(Explanation { text, doc: form.doc.to_owned(), hex: hex_of(word, form.width), fields, problem })
 }
 
-fn describe_field(field: &Field, word: Word, site: &Site) -> FieldInfo {
+/// Explains one field on its own, with no spans.
+pub fn describe_field(field: &Field, word: Word, site: &Site) -> FieldInfo {
     let (codec, value) = (field.codec(), Value::of(field, word));
     let legal = |bits: u64| {
         let (value, mut text) = (Value { bits, ..value }, String::new());

@@ -22,6 +22,10 @@ impl Labels {
         Labels(labels)
     }
 
+    pub fn named(addresses: impl IntoIterator<Item = i128>, name: impl Fn(i128) -> String) -> Labels {
+        Labels(addresses.into_iter().map(|address| (address, name(address))).collect())
+    }
+
     pub fn at(&self, address: i128) -> Option<&str> {
         self.0.get(&address).map(String::as_str)
     }

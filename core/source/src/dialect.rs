@@ -20,6 +20,8 @@ pub struct Dialect {
     pub block_comments: &'static [(&'static str, &'static str)],
     /// What ends a statement, besides the end of the line.
     pub separator: Option<u8>,
+    /// Whether a separator after this text is part of an operand, as the `;` of `<8;8,1>` is.
+    pub is_inside_operand: fn(&str) -> bool,
     /// Higher binds tighter.
     pub precedence: fn(Operator) -> u8,
 }
@@ -27,7 +29,7 @@ pub struct Dialect {
 impl Dialect {
     /// A dialect with no comments and no separator, for others to start from.
     pub const fn new(precedence: fn(Operator) -> u8) -> Dialect {
-        Dialect { line_comments: &[], block_comments: &[], separator: None, precedence }
+        Dialect { line_comments: &[], block_comments: &[], separator: None, is_inside_operand: |_| false, precedence }
     }
 }
 

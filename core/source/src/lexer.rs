@@ -121,7 +121,7 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
                 (open_statement, follows_code) = (None, false);
             }
             at += length;
-        } else if byte == b'\n' || Some(byte) == dialect.separator {
+        } else if byte == b'\n' || (Some(byte) == dialect.separator && !(dialect.is_inside_operand)(&text[..at])) {
             (open_statement, follows_code) = (None, follows_code && byte != b'\n');
             at += 1;
         } else if byte.is_ascii_whitespace() {

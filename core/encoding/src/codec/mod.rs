@@ -60,11 +60,13 @@ pub trait Codec: Sync {
 pub struct Value {
     pub bits: u64,
     pub width: u32,
+    /// The whole instruction, for a field whose text depends on another, as a Gen9 subregister does on its type.
+    pub word: Word,
 }
 
 impl Value {
     pub fn of(field: &Field, word: Word) -> Value {
-        Value { bits: field.bits.get(word), width: field.bits.width() }
+        Value { bits: field.bits.get(word), width: field.bits.width(), word }
     }
 
     /// As a two's complement number.
