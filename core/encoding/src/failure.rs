@@ -177,10 +177,10 @@ fn unique<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
     kept
 }
 
-/// A word, a dotted modifier, or one other character.
+/// A word, a dotted modifier, a name such as `$r1`, or one other character.
 fn next_token(text: &str) -> &str {
     let first = text.chars().next().map_or(0, char::len_utf8);
-    let starts_word = text.bytes().next().is_some_and(|byte| is_word_byte(byte) || byte == b'.');
+    let starts_word = text.bytes().next().is_some_and(|byte| is_word_byte(byte) || b".$%".contains(&byte));
     let tail = if starts_word { text.bytes().skip(1).take_while(|&byte| is_word_byte(byte)).count() } else { 0 };
     text.get(..first + tail).unwrap_or("")
 }

@@ -14,9 +14,13 @@ impl Labels {
 
     /// Numbers `addresses` in order, going on from `next`, so that the kernels of one listing share no label.
     pub fn numbered(addresses: impl IntoIterator<Item = i128>, next: &mut usize) -> Labels {
+        Labels::numbered_as(".L", addresses, next)
+    }
+
+    pub fn numbered_as(prefix: &str, addresses: impl IntoIterator<Item = i128>, next: &mut usize) -> Labels {
         let mut labels: BTreeMap<_, _> = addresses.into_iter().map(|address| (address, String::new())).collect();
         for name in labels.values_mut() {
-            *name = format!(".L{next}");
+            *name = format!("{prefix}{next}");
             *next += 1;
         }
         Labels(labels)

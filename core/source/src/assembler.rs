@@ -114,6 +114,11 @@ impl<'a> Assembler<'a> {
         });
     }
 
+    /// Makes the labels from here on private to `scope`, such as a kernel's number, or with `None` visible to all.
+    pub fn set_label_scope(&mut self, scope: Option<usize>) {
+        self.symbols.scope = scope;
+    }
+
     pub fn report(&mut self, problem: Problem) {
         self.problems.push(problem);
     }

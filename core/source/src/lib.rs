@@ -20,4 +20,4 @@ pub use driver::{Assembled, Backend, Input, assemble};
 pub use expression::{ExpressionError, Value};
 pub use files::{NoIncludes, Resolver, Span};
 pub use lexer::{Statement, without_comments};
-pub use module::{Kernel, Module, Relocation, Section, Symbol};
+pub use module::{Kernel, Module, Part, Relocation, Section, Symbol};

@@ -13,6 +13,23 @@ pub struct Module {
     pub kernels: Vec<Kernel>,
     pub symbols: Vec<Symbol>,
     pub relocations: Vec<Relocation>,
+    /// All of a container that is text, in its order, so that it can be written again whole.
+    pub outline: Vec<Part>,
+}
+
+/// A piece of a container that is text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    Line(String),
+    Block {
+        name: String,
+        parts: Vec<Part>,
+    },
+    /// A block that holds the bytes of a section.
+    Bytes {
+        name: String,
+        section: usize,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
