@@ -32,7 +32,7 @@ function buildWorker(family: string): string {
   const [script, wasm] = [join(cache, `${name}.js`), join(cache, `${name}.wasm`)];
   if (!existsSync(wasm)) {
     run("wasm-bindgen", built, "--target", "no-modules", "--no-typescript", "--out-dir", cache, "--out-name", name);
-    run("wasm-opt", "-Os", ...wasmFeatures, join(cache, `${name}_bg.wasm`), "--output", wasm);
+    run("wasm-opt", "-Oz", ...wasmFeatures, join(cache, `${name}_bg.wasm`), "--output", wasm);
   }
   copyFileSync(wasm, join(workerFolder, `${name}.wasm`));
   const start = `wasm_bindgen({ module_or_path: "${name}.wasm" }).catch(reportError);\n`;

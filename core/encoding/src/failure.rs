@@ -120,13 +120,15 @@ impl<'a> Furthest<'a> {
                 (1..=LONGEST_LIST).contains(&modifiers.len()).then(|| format!("allowed here: {}", modifiers.join(" ")));
             return Failure::new(span, message, suggestion.filter(|_| !is_known).into_iter().chain(legal));
         }
-        let wanted = self.expected_operands();
+        let mut wanted = self.expected_operands();
         if found == "," && self.expected.iter().any(Option::is_none) {
             return Failure::new(span.start..text.trim_end().len(), format!("too many operands for {mnemonic}"), usage);
         }
-        if wanted.is_empty() && !modifiers.is_empty() {
-            let message = format!("{mnemonic} needs one of {}", list(&self.required_modifiers(), "or"));
-            return Failure::new(span, message, None);
+        if wanted.is_empty() && !modifiers.is_empty() && modifiers.len() == spellings.len() {
+            return Failure::new(span, format!("{mnemonic} needs {}", list(&self.required_modifiers(), "or")), None);
+        }
+        if wanted.is_empty() {
+            wanted = list(&spellings.iter().map(|text| quoted(text)).collect::<Vec<_>>(), "or");
         }
         let message = match found {
             "" => format!("{mnemonic} needs more operands: expected {wanted}"),
@@ -138,7 +140,10 @@ impl<'a> Furthest<'a> {
     /// The matcher stops at the first item that cannot be left out, so that is the last one expected.
     fn required_modifiers(&self) -> Vec<&'static str> {
         let last = self.expected.iter().flatten().last().and_then(|node| node.field()).map(|field| field.bits);
-        let same_field = |node: &&&Node| node.field().map(|field| field.bits) == last;
+        let same_field = |node: &&&Node| match node {
+            Node::Fixed { .. } if last.is_none() => true,
+            _ => node.field().map(|field| field.bits) == last,
+        };
         unique(self.expected.iter().flatten().filter(same_field).flat_map(|node| spellings(node)))
     }
 

@@ -83,11 +83,15 @@ fn advise(mut failure: Failure, sm: Sm, text: &str, mnemonic: Range<usize>, scop
             .into_iter()
             .find(|wider| table(sm).has_mnemonic(wider));
         let renamed = |wider: &String| [&text[..mnemonic.start], wider, &text[mnemonic.end..]].concat();
-        failure.notes.extend(wider.map(|wider| match renamed(&wider) {
-            line if table(sm).encode(&line, find_mnemonic(&line), scope).is_ok() => {
-                format!("{wider} has room for all 32 bits: `{}`", line.trim())
+        failure.notes.extend(wider.and_then(|wider| {
+            let line = renamed(&wider);
+            match table(sm).encode(&line, find_mnemonic(&line), scope) {
+                Ok(_) => Some(format!("{wider} has room for all 32 bits: `{}`", line.trim())),
+                Err(failure) if failure.cause == Cause::ImmediateUnfit => None,
+                Err(_) => {
+                    Some(format!("{wider} has room for a 32-bit immediate, but takes fewer operands or modifiers"))
+                }
             }
-            _ => format!("{wider} has room for a 32-bit immediate"),
         }));
     }
     failure

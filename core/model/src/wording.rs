@@ -8,7 +8,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .into_iter()
         .filter(|candidate| word.len() <= 100 && candidate.len().abs_diff(word.len()) <= tolerance)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
-        .filter(|(distance, _)| *distance <= tolerance)
+        .filter(|(distance, _)| *distance <= tolerance && *distance < word.len())
         .min()
         .map(|(_, candidate)| candidate)
 }

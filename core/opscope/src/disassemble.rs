@@ -95,6 +95,8 @@ impl Target {
                 format!("a {} says where its code is, so an offset, length or base does not apply", module.format);
             return Err(Diagnostic::error(message));
         }
+        // Another level of the family may read it, with a warning; a GPU that opscope does not know may not.
+        module.target.as_deref().map(Target::new).transpose()?;
         let kernel = options.kernel.map(|name| find_kernel(module, name)).transpose()?;
         let detected = match module.kernels.len() {
             0 => format!("a {}", module.format),

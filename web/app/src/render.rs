@@ -21,7 +21,7 @@ pub fn page(app: &App, scope: &Scope<App>) -> Html {
                 { bits::view(app, scope) }
                 { container::view(app, scope) }
             </main>
-            <footer role="status">{ status(app) }</footer>
+            <footer><p role="status">{ status(app) }</p></footer>
         </>
     }
 }

@@ -122,7 +122,7 @@ pub fn address(offset: Field) -> Node {
 
 /// `c[bank][index]`.
 pub fn constant(bank: Field, index: impl Into<Node>) -> Node {
-    seq![bank.owns("c"), "[", bank, "][", index.into(), "]"]
+    seq![bank.owns("c["), bank, bank.owns("]"), "[", index.into(), "]"]
 }
 
 /// The place of a source in the instruction.
@@ -301,7 +301,9 @@ impl Variant {
     /// As [`Variant::b`], for the instructions in which nvdisasm writes `c[0x0] [0x8]` with a space.
     pub fn spaced_b(self, immediate: impl Into<Node>) -> Operand {
         match self.kind {
-            Kind::Constant => Operand::new(Slot::B, seq![BANK.owns("c"), "[", BANK, "] [", CONSTANT_OFFSET, "]"]),
+            Kind::Constant => {
+                Operand::new(Slot::B, seq![BANK.owns("c["), BANK, BANK.owns("]"), " [", CONSTANT_OFFSET, "]"])
+            }
             _ => self.b(immediate),
         }
     }

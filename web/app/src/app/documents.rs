@@ -106,7 +106,7 @@ impl App {
     }
 
     pub(super) fn persist_soon(&mut self, context: &Context<Self>) {
-        if self.link.text.len() <= SMALL_TEXT && self.link.files.is_empty() {
+        if self.link.text.len() + self.link.files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() <= SMALL_TEXT {
             self.persist();
         }
         // Browsers drop URL changes that come too fast, so the last one is always made again.
@@ -187,19 +187,19 @@ impl App {
             return self.ask_family((last + 1) % CATALOG.families.len());
         }
         match Opened::unrecognised(&self.link.target, &file.bytes, file.is_text) {
-            Ok(opened) => self.on_opened(context, opened),
+            Ok(opened) => self.on_opened(opened),
             Err(cause) => {
                 self.on_response(context, last, opscope_model::playground::Response::Refused(cause.to_owned()))
             }
         }
     }
 
-    pub(super) fn on_opened(&mut self, context: &Context<Self>, opened: Opened) {
+    pub(super) fn on_opened(&mut self, opened: Opened) {
         if let Some(Opening { file, .. }) = self.opening.take() {
             let mut link = self.link.clone();
             link.adopt(opened, &file.name, &file.bytes);
             self.load(link, None);
-            self.persist_soon(context);
+            self.persist();
         }
     }
 

@@ -129,7 +129,7 @@ impl App {
                 self.explanations.insert(row, Some(Rc::new(*explanation)));
             }
             Response::Edit(edit) => self.on_flipped(Some(&edit)),
-            Response::Opened(opened) => self.on_opened(context, *opened),
+            Response::Opened(opened) => self.on_opened(*opened),
             Response::Unrecognised => self.ask_next_family(context, family),
             Response::File { format, bytes } => files::download(&self.download_name(&format), &bytes),
             Response::Refused(cause) => {

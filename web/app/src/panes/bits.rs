@@ -92,12 +92,21 @@ impl Diagram<'_> {
         let lane_bits = (lane.high - lane.low + 1) as usize;
         let label = |each: &FieldBox| {
             let field = &fields[each.field];
-            let room = (each.width() * self.cell).saturating_sub(each.label.chars().count() + 3);
-            let is_whole =
-                field.ranges == [[each.low, each.high]] && field.role != Role::Ignored && lane.label_lines() == 1;
-            let meaning = Some(&field.meaning).filter(|meaning| is_whole && meaning.chars().count() <= room);
-            let centre =
-                (2 * each.label_column + each.label.chars().count()) as f64 * 50.0 / (lane_bits * self.cell) as f64;
+            let (left, length) = ((lane.high - each.high) as usize * self.cell, each.label.chars().count());
+            let columns = left..left + each.width() * self.cell;
+            let reaches_in = |other: &FieldBox| {
+                other != each
+                    && other.label_line == 0
+                    && other.label_column < columns.end
+                    && other.label_column + other.label.chars().count() > left
+            };
+            let has_room =
+                length + field.meaning.chars().count() + 3 <= columns.len() && !lane.boxes.iter().any(reaches_in);
+            let is_whole = field.ranges == [[each.low, each.high]] && field.role != Role::Ignored;
+            let meaning = Some(&field.meaning).filter(|_| is_whole && has_room);
+            let twice_centre =
+                if length < columns.len() { columns.start + columns.end } else { 2 * each.label_column + length };
+            let centre = twice_centre as f64 * 50.0 / (lane_bits * self.cell) as f64;
             html! {
                 <span class={field.role.name()} style={format!("left:{centre:.2}%;--row:{}", each.label_line)}>
                     <b>{ &each.label }</b>{ meaning.map(|meaning| format!(" {meaning}")) }

@@ -1,7 +1,7 @@
 use super::{Pointing, arrows, tab_index};
 use crate::app::App;
 use crate::focus::{Shown, Spot};
-use opscope_model::{FieldInfo, Grid, LegalValue, RowKind};
+use opscope_model::{Explanation, FieldInfo, Grid, LegalValue, RowKind};
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -19,6 +19,7 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
                 <code>{ app.shown.as_ref().map(|shown| shown.explanation.text.clone()) }</code>
             </header>
             if let Some(shown) = &app.shown {
+                <p class="summary">{ summary(&shown.explanation) }</p>
                 <div class="scroll">{ table(shown, scope) }</div>
                 <div class="about" tabindex="0" role="group" aria-label="Description">{ about(shown) }</div>
             } else {
@@ -89,11 +90,17 @@ fn grid(field: &FieldInfo, grid: &Grid) -> Html {
     }
 }
 
-/// The sentence for the field that is pointed at, or else for the instruction.
+fn summary(explanation: &Explanation) -> String {
+    explanation
+        .problem
+        .as_ref()
+        .map_or_else(|| explanation.doc.clone(), |problem| format!("This is no instruction: {problem}."))
+}
+
+/// The sentence and the legal values of the field that is pointed at.
 fn about(shown: &Shown) -> Html {
     let Some((field, _)) = &shown.field else {
-        let problem = shown.explanation.problem.as_ref().map(|problem| format!("This is no instruction: {problem}."));
-        return html! { <p>{ problem.unwrap_or_else(|| shown.explanation.doc.clone()) }</p> };
+        return html! { <p class="hint">{ "Point at a token, a digit, a field or a bit to read about it." }</p> };
     };
     let legal = |legal: &LegalValue| {
         let is_current = legal.value == field.value;
