@@ -1,5 +1,5 @@
 use opscope::{AssembleOptions, Diagnostic, DisassembleOptions, Target};
-use opscope_tests::{assemble, disassemble, repository, target};
+use opscope_tests::{assemble, corpus, disassemble, repository, target};
 use std::fs;
 
 const NOP: u64 = 0x50b0_0000_0007_0f00;
@@ -210,4 +210,29 @@ fn a_damaged_cubin_is_an_error_or_still_round_trips() {
     }
     assert!(opened > 100, "{opened}");
     assert!(opscope::inspect(&cubin[..cubin.len() / 2]).unwrap_err().message.contains("damaged"));
+}
+
+/// Splices the texts of one mnemonic together. What assembles must be an instruction with the same registers.
+#[test]
+fn text_that_assembles_is_never_another_instruction() {
+    let registers = |text: &str| -> Vec<String> {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+        words
+            .filter(|word| word.strip_prefix(['R', 'P']).is_some_and(|n| n.parse::<u8>().is_ok()))
+            .map(str::to_owned)
+            .collect()
+    };
+    let mut random = fastrand::Rng::with_seed(1);
+    for (target, vectors) in corpus().into_iter().filter(|(target, _)| target.info().family == "maxwell") {
+        for pair in vectors.windows(2).cycle().take(vectors.len() * 30) {
+            let mut cut =
+                |text: &str| random.choice(text.match_indices([' ', '.']).collect::<Vec<_>>()).map_or(0, |(at, _)| at);
+            let spliced = [&pair[0].text[..cut(&pair[0].text)], &pair[1].text[cut(&pair[1].text)..]].concat();
+            if let Ok(bytes) = target.encode(&spliced) {
+                let text = target.decode(&bytes).unwrap();
+                assert!(!text.contains(".inst") && !text.contains("xor("), "{target:?} {spliced} gave {text}");
+                assert_eq!(registers(&text), registers(&spliced), "{target:?} {spliced} gave {text}");
+            }
+        }
+    }
 }

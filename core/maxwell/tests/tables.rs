@@ -1,5 +1,6 @@
 use opscope_encoding::audit::{check_descriptions, check_word};
 use opscope_encoding::codec::Site;
+use opscope_encoding::{Bits, Node};
 use opscope_family::{Family, Mode, Operands};
 use opscope_maxwell::Maxwell;
 use opscope_source::{Assembler, Dialect, Operator};
@@ -27,17 +28,22 @@ fn fields_tile_every_form_and_its_text_gives_its_bits() {
     let mut random = fastrand::Rng::with_seed(1);
     for table in tables() {
         for form in table.forms() {
-            let mut fields: Vec<&opscope_encoding::Field> = Vec::new();
-            form.syntax.walk(&mut |node| fields.extend(node.field()));
+            let mut choices: Vec<(Bits, Vec<u64>)> = Vec::new();
+            form.syntax.walk(&mut |node| match node {
+                Node::Fixed { field, value, .. } => choices.push((field.bits, vec![*value])),
+                Node::Field(field) => {
+                    choices.push((field.bits, [field.codec().named_values(), vec![0, u64::MAX]].concat()))
+                }
+                _ => {}
+            });
             let mut legal = 0;
             for round in 0..150 {
-                // Extremes reach the alternatives that RZ, PT and zero select.
+                // The values that the template names reach its alternatives, which noise alone rarely does.
                 let mut word = u128::from(random.u64(..)) | u128::from(random.u8(..8)) << 81;
-                for field in &fields {
-                    let extreme = [0, if field.bits.width() > 2 { u64::MAX } else { 1 }]
-                        .get(random.usize(..2 + round % 5))
-                        .copied();
-                    word = extreme.map_or(word, |value| word & !field.bits.mask() | field.bits.place(value));
+                for (bits, values) in &choices {
+                    if random.usize(..5) <= round % 4 {
+                        word = word & !bits.mask() | bits.place(values[random.usize(..values.len())]);
+                    }
                 }
                 word = word & !form.opcode.mask | form.opcode.value;
                 assert_eq!(check_word(table, word, &scope), Ok(()));
