@@ -105,3 +105,9 @@ fn link_prints_a_url() {
     let (_, url, _) = opscope(&["link", "--arch", "sm_52", "--site", "https://example.org/", "-"], "LDG R0, [R2+4]");
     assert_eq!(url, "https://example.org/#v=1&arch=sm_52&dialect=nvidia&src=LDG%20R0%2C%20%5BR2%2B4%5D\n");
 }
+
+#[test]
+fn hex_with_a_stray_control_character_is_not_taken_for_raw_code() {
+    let (status, _, errors) = opscope(&["disasm", "--arch", "sm_52", "-"], "01 00 87 00 80 07 98 4c\0\n");
+    assert!(status == 1 && errors.contains("is not hex"), "{errors}");
+}

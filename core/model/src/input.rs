@@ -57,9 +57,9 @@ pub struct Window {
 
 /// Whether a decoded file is text rather than machine code.
 pub fn is_text(decoded: &str) -> bool {
-    let is_binary = |c: char| c.is_control() && !c.is_whitespace() && c != '\x1a';
-    // A comment saved in a legacy code page decodes to a few replacement characters; code decodes to many.
-    !decoded.contains(is_binary) && decoded.matches('\u{fffd}').count() * 8 <= decoded.chars().count()
+    // Text may have a stray control character, or a comment in a legacy code page. Code is full of both.
+    let oddness = |c: char| if c == '\u{fffd}' { 4 } else { 16 * usize::from(c.is_control() && !c.is_whitespace()) };
+    decoded.chars().map(oddness).sum::<usize>() <= decoded.chars().count()
 }
 
 /// A decimal number, or a hex one after `0x`.
