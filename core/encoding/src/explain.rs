@@ -65,15 +65,17 @@ pub fn describe(form: &Form, word: Word, site: &Site) -> Explanation {
         Role::Modifier => 3,
         _ => 1,
     });
-    let unread = low_bits(form.width) & !printed.covered & !form.opcode.mask;
-    if unread != 0 {
-        let meaning = if word & unread == 0 { "all zero" } else { "some are set" };
-        fields.push(masked("ignored", Role::Ignored, unread, word, meaning, IGNORED_DOC));
-    }
+    fields.extend(describe_unread(low_bits(form.width) & !printed.covered & !form.opcode.mask, word));
     text.truncate(text.trim_end().len());
     let problem =
         printed.illegal.map(|node| format!("the opcode is {}'s, but {}", form.mnemonic, illegality(node, word)));
     build!(Explanation { text, doc: form.doc.to_owned(), hex: hex_of(word, form.width), fields, problem })
+}
+
+/// The field for the bits that no other field holds, if there are any.
+pub fn describe_unread(unread: Word, word: Word) -> Option<FieldInfo> {
+    let meaning = if word & unread == 0 { "all zero" } else { "some are set" };
+    (unread != 0).then(|| masked("ignored", Role::Ignored, unread, word, meaning, IGNORED_DOC))
 }
 
 /// Explains one field on its own, with no spans.

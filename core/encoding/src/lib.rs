@@ -17,7 +17,7 @@ mod table;
 
 pub use bits::{Bits, Word, bit, bits, ranges};
 pub use cursor::Cursor;
-pub use explain::{describe, describe_field};
+pub use explain::{describe, describe_field, describe_unread};
 pub use failure::{Cause, Failure};
 pub use field::{Field, field, flag, names};
 pub use form::{Form, Opcode};
