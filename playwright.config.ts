@@ -7,7 +7,7 @@ export default defineConfig({
   workers: 1,
   forbidOnly: true,
   reporter: "list",
-  expect: { timeout: 15_000 },
+  expect: { timeout: 10_000 },
   timeout: 60_000,
   use: {
     // A sub-path, as GitHub Pages has.

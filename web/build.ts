@@ -1,9 +1,9 @@
-// Builds what Trunk copies into the site: a worker for each family, and the bridge with its catalog.
+// Builds what Trunk copies into the site: a worker for each family, the study pages, and the bridge.
 
-import { build } from "esbuild";
+import { build, transformSync } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 interface Target {
@@ -15,29 +15,51 @@ interface Example {
 }
 
 const targetFolder = process.env["CARGO_TARGET_DIR"] ?? "target";
-const workerFolder = "web/generated/workers";
+/** Trunk copies this folder to the root of the site. */
+const site = "web/generated/site";
 const wasmFeatures = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-sign-ext"];
 
 function run(command: string, ...words: string[]): string {
   return execFileSync(command, words, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 }
 
-/** Returns the worker's URL. Its name holds a hash, so that a new page never meets an old worker in a cache. */
-function buildWorker(family: string): string {
-  const flags = ["--locked", "--profile", "web", "--target", "wasm32-unknown-unknown"];
-  run("cargo", "build", ...flags, "--package", "opscope-worker", "--features", `opscope/${family}`);
-  const built = join(targetFolder, "wasm32-unknown-unknown/web/opscope-worker.wasm");
-  const name = `${family}-${createHash("sha256").update(readFileSync(built)).digest("hex").slice(0, 16)}`;
-  const cache = join(targetFolder, "workers");
-  const [script, wasm] = [join(cache, `${name}.js`), join(cache, `${name}.wasm`)];
+function hashed(name: string, ...contents: (string | Buffer)[]): string {
+  const hash = contents.reduce((sum, each) => sum.update(each), createHash("sha256"));
+  return `${name}-${hash.digest("hex").slice(0, 16)}`;
+}
+
+/**
+ * Builds a crate into `NAME-HASH.js` and `.wasm`, and returns that stem. The hash keeps a new page from meeting
+ * an old file in a cache. `ending` is added to the script, with `WASM` standing for the other file.
+ */
+function buildWasm(name: string, crate: string, bindings: string, ending: string, ...flags: string[]): string {
+  run("cargo", "build", "--locked", "--profile", "web", "--target", "wasm32-unknown-unknown", "-p", crate, ...flags);
+  const built = join(targetFolder, `wasm32-unknown-unknown/web/${crate}.wasm`);
+  const [cache, stem] = [join(targetFolder, "bound"), hashed(name, readFileSync(built))];
+  const [script, wasm] = [join(cache, `${stem}.js`), join(cache, `${stem}.wasm`)];
   if (!existsSync(wasm)) {
-    run("wasm-bindgen", built, "--target", "no-modules", "--no-typescript", "--out-dir", cache, "--out-name", name);
-    run("wasm-opt", "-Oz", ...wasmFeatures, join(cache, `${name}_bg.wasm`), "--output", wasm);
+    run("wasm-bindgen", built, "--target", bindings, "--no-typescript", "--out-dir", cache, "--out-name", stem);
+    run("wasm-opt", "-Oz", ...wasmFeatures, join(cache, `${stem}_bg.wasm`), "--output", wasm);
   }
-  copyFileSync(wasm, join(workerFolder, `${name}.wasm`));
-  const start = `wasm_bindgen({ module_or_path: "${name}.wasm" }).catch(reportError);\n`;
-  writeFileSync(join(workerFolder, `${name}.js`), readFileSync(script, "utf8") + start);
-  return `workers/${name}.js`;
+  const published = hashed(name, stem, ending);
+  const code = readFileSync(script, "utf8") + ending.replace('"WASM"', `"${published}.wasm"`);
+  writeFileSync(join(site, `${published}.js`), transformSync(code, { minify: true }).code);
+  copyFileSync(wasm, join(site, `${published}.wasm`));
+  return published;
+}
+
+function buildWorker(family: string): string {
+  const start = `wasm_bindgen({ module_or_path: "WASM" }).catch(reportError);`;
+  return `${buildWasm(family, "opscope-worker", "no-modules", start, "--features", `opscope/${family}`)}.js`;
+}
+
+function buildStudy(): string {
+  const read = (file: string): object => ({
+    name: file.replace(/^\d+-|\.md$/g, ""),
+    text: readFileSync(join("static/lessons", file), "utf8"),
+  });
+  const lessons = JSON.stringify(readdirSync("static/lessons").toSorted().map(read));
+  return buildWasm("study", "opscope-study", "web", `opscope.lessons = () => ${lessons};`);
 }
 
 function readExamples(family: string): object[] {
@@ -46,8 +68,8 @@ function readExamples(family: string): object[] {
   return index.map((example) => ({ ...example, text: read(example.file) }));
 }
 
-rmSync(workerFolder, { recursive: true, force: true });
-mkdirSync(workerFolder, { recursive: true });
+rmSync("web/generated", { recursive: true, force: true });
+mkdirSync(site, { recursive: true });
 const listed = run("cargo", "run", "--locked", "--release", "--package", "opscope-cli", "--", "targets", "--json");
 const targets: Target[] = JSON.parse(listed);
 const families = [...new Set(targets.map((target) => target.family))].map((name) => ({
@@ -58,10 +80,13 @@ const families = [...new Set(targets.map((target) => target.family))].map((name)
 
 await build({
   entryPoints: ["web/bridge/main.ts"],
-  outfile: "web/generated/bridge.js",
+  outdir: site,
   bundle: true,
+  splitting: true,
   minify: true,
   format: "esm",
   target: "es2022",
-  define: { CATALOG: JSON.stringify({ targets, families }) },
+  define: { CATALOG: JSON.stringify({ targets, families }), STUDY: JSON.stringify(buildStudy()) },
 });
+// Trunk gives the entry its hash.
+renameSync(join(site, "main.js"), "web/generated/bridge.js");

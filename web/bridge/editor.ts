@@ -4,6 +4,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } fro
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { type Range, StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Words } from "./completion.ts";
 
 interface Span {
   from: number;
@@ -17,6 +18,8 @@ interface Mark extends Span {
 type Event =
   | { Typed: string }
   | { Caret: number }
+  /** The line up to the caret. `offer` answers it. */
+  | { Completing: string }
   /** Null when the pointer is over no character. */
   | { Pointer: number | null };
 
@@ -38,6 +41,7 @@ const [colours, lights] = [layer(), layer()];
 
 export class Editor {
   readonly #view: EditorView;
+  readonly #waiting: ((words: Words) => void)[] = [];
 
   constructor(parent: HTMLElement, text: string, send: (event: Event) => void) {
     const report = EditorView.updateListener.of((update) => {
@@ -66,6 +70,20 @@ export class Editor {
         pointer,
       ],
     });
+    const wordsFor = (line: string): Promise<Words> =>
+      new Promise((resolve) => {
+        this.#waiting.push(resolve);
+        send({ Completing: line });
+      });
+    const addCompletion = async (): Promise<void> => {
+      const { completion } = await import("./completion.ts");
+      this.#view.dispatch({ effects: StateEffect.appendConfig.of(completion(wordsFor)) });
+    };
+    this.#view.contentDOM.addEventListener("focus", addCompletion, { once: true });
+  }
+
+  offer(words: Words): void {
+    this.#waiting.shift()?.(words);
   }
 
   #characterAt({ clientX: x, clientY: y }: MouseEvent): number | null {

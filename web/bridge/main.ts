@@ -1,28 +1,51 @@
-// Gives the Rust app what it needs from JavaScript, and starts it.
+// Gives the Rust apps what they need from JavaScript, and starts the one that the URL asks for.
 
+import { copyText, pictureOf } from "./browser.ts";
 import { Editor } from "./editor.ts";
+import { changeSetting, lastPlayground, rem, setting } from "./settings.ts";
 
-/** The targets, workers and examples. The build fills it in. */
+/** The targets, workers and examples. The build fills these in. */
 declare const CATALOG: unknown;
+declare const STUDY: string;
+
+/** The first view loads before the rest of the site is fetched for use offline. */
+const OFFLINE_DELAY = 2000;
 
 interface App {
   default(options: { module_or_path: string }): Promise<unknown>;
 }
 
-function copyText(text: string, done: (succeeded: boolean) => void): void {
-  // Outside a secure context there is no clipboard at all.
-  (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(
-    () => done(true),
-    () => done(false),
-  );
+const wantsStudy = (): boolean => /[#&]page=/.test(location.hash);
+const isStudy = wantsStudy();
+
+addEventListener("hashchange", (event) => {
+  if (wantsStudy() === isStudy) return;
+  event.stopImmediatePropagation();
+  location.reload();
+});
+
+// A frame of the same origin, such as a lesson's snippet, grows to fit.
+if (frameElement) {
+  const fit = (): void => frameElement?.setAttribute("height", String(Math.ceil(document.body.scrollHeight)));
+  new ResizeObserver(fit).observe(document.body);
 }
 
-Object.assign(globalThis, { opscope: { Editor, copyText, catalog: (): unknown => CATALOG } });
+const catalog = (): unknown => CATALOG;
+Object.assign(globalThis, {
+  opscope: { Editor, catalog, changeSetting, copyText, lastPlayground, pictureOf, rem, setting },
+});
 
-const link = document.querySelector<HTMLLinkElement>("link#app");
+const playground = document.querySelector<HTMLLinkElement>("link#app");
+const script = isStudy ? `./${STUDY}.js` : playground?.href;
+const wasm = isStudy ? `./${STUDY}.wasm` : playground?.dataset["wasm"];
 try {
-  const app: App = await import(link?.href ?? "");
-  await app.default({ module_or_path: link?.dataset["wasm"] ?? "" });
+  const app: App = await import(script ?? "");
+  await app.default({ module_or_path: wasm ?? "" });
 } catch (error) {
   document.body.textContent = `opscope could not start: ${String(error)}`;
+}
+
+if (self === top) {
+  // Without a service worker the page still works, online.
+  setTimeout(() => navigator.serviceWorker?.register("offline.js").catch(() => {}), OFFLINE_DELAY);
 }

@@ -71,6 +71,8 @@ pub enum Emit {
     Listing,
     /// Spaced bytes in memory order
     Hex,
+    /// Little-endian words
+    Words,
     /// The bytes themselves
     Bin,
     /// A C array

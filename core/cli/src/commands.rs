@@ -1,13 +1,13 @@
 use crate::arguments::{Asm, Disasm, Emit, Explain, Info, Link, TargetChoice};
 use crate::files::{Input, Output, decode, read_include};
 use crate::report::{self, Sources, Stop};
-use crate::{emit, svg, terminal};
+use crate::terminal;
 use opscope::playground::{Session, language_of, open_file};
 use opscope::{AssembleOptions, Diagnostic, DisassembleOptions, Reading, Target, Window};
-use opscope_model::build;
 use opscope_model::link::LONG_LINK;
 use opscope_model::playground::{Opened, Request, Response};
 use opscope_model::wording::list;
+use opscope_model::{build, emit, svg};
 use std::cell::RefCell;
 use std::path::Path;
 
@@ -58,6 +58,7 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         Emit::Bin => output.write(bytes),
         Emit::Listing => output.write(emit::listing(&assembly, &source, target.info().word_size)),
         Emit::Hex => output.write(emit::hex(bytes)),
+        Emit::Words => output.write(emit::words(bytes, target.info().word_size)),
         Emit::C => output.write(emit::c_array(bytes)),
         Emit::Rust => output.write(emit::rust_array(bytes)),
     }
@@ -89,6 +90,14 @@ pub fn disasm(disasm: &Disasm, output: &Output) -> Result<(), Stop> {
         Ok(disassembly) => {
             report::note(&format!("read {} as {}, for {}", input.name, disassembly.detected, disassembly.target));
             report::check(&disassembly.diagnostics, &sources)?;
+            if let Some((wrapping, window)) = &disassembly.wrapping {
+                let length = window.length.map(|length| format!(" --length {length:#x}")).unwrap_or_default();
+                let remedy = format!("`--offset {:#x}{length}` takes the code alone", window.offset);
+                report::check(
+                    &[Diagnostic::warning(format!("this looks like {wrapping}")).with_notes([remedy])],
+                    &sources,
+                )?;
+            }
             output.write(disassembly.source)
         }
         Err(error) => report::check(&[error], &sources),

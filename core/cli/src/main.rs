@@ -3,10 +3,8 @@
 mod arguments;
 mod batch;
 mod commands;
-mod emit;
 mod files;
 mod report;
-mod svg;
 mod terminal;
 
 use arguments::{Arguments, Command};

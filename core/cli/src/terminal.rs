@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use opscope::{ContainerInfo, Explanation, FieldInfo, Role};
-use opscope_model::diagram::{Lane, lanes};
+use opscope_model::diagram::{LANE_BITS, Lane, lanes};
 use opscope_model::{hex_bytes, hex_words};
 
 /// Characters for each bit.
@@ -22,7 +22,7 @@ fn paint(role: Role, text: &str) -> String {
 }
 
 pub fn explanation(explanation: &Explanation, word_size: usize) -> String {
-    let bytes = hex::decode(&explanation.hex).unwrap_or_default();
+    let bytes = explanation.bytes();
     let mut lines = vec![painted_text(explanation)];
     lines.extend(Some(explanation.doc.clone()).filter(|doc| !doc.is_empty()));
     lines.extend(explanation.problem.as_ref().map(|problem| format!("This is no instruction: {problem}.")));
@@ -31,6 +31,7 @@ pub fn explanation(explanation: &Explanation, word_size: usize) -> String {
         hex_words(&bytes, word_size).join(" "),
         hex_bytes(&bytes, " ")
     ));
+    lines.extend(explanation.elsewhere.iter().map(|other| format!("On {}: {}", other.targets.join(", "), other.text)));
     lines.extend(fields(&explanation.fields));
     for layout in &explanation.layouts {
         lines.push(format!("\n{}: {}", layout.name, layout.doc));
@@ -54,7 +55,7 @@ fn painted_text(Explanation { text, fields, .. }: &Explanation) -> String {
 }
 
 fn fields(fields: &[FieldInfo]) -> Vec<String> {
-    let mut lines: Vec<String> = lanes(fields, CELL).iter().flat_map(|each| lane(each, fields)).collect();
+    let mut lines: Vec<String> = lanes(fields, LANE_BITS, CELL).iter().flat_map(|each| lane(each, fields)).collect();
     let with_children = |field| std::iter::once(("", field)).chain(children(field));
     let rows: Vec<(&FieldInfo, [String; 4])> = (fields.iter().flat_map(with_children))
         .map(|(indent, field)| {

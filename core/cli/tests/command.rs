@@ -12,11 +12,11 @@ fn opscope(words: &[&str], input: impl Into<Vec<u8>>) -> (i32, String, String) {
 
 #[test]
 fn every_text_output_reads_back() {
-    for emit in ["hex", "c", "rust"] {
+    for emit in ["hex", "words", "c", "rust"] {
         let (_, text, _) = opscope(&["asm", "--arch", "GTX 980", "--emit", emit, "-"], "MOV R1, c[0][32]");
         let (status, source, detected) = opscope(&["disasm", "--arch", "sm_52", "-"], text);
         assert_eq!((status, source.lines().nth(1)), (0, Some("--:-:-:-:f MOV R1, c[0x0][0x20];")));
-        assert!(detected.contains("bytes in memory order, 32 bytes"), "{detected}");
+        assert!(detected.contains(", 32 bytes, for sm_52"), "{detected}");
     }
 }
 
@@ -89,6 +89,7 @@ fn batch_answers_each_line() {
 fn explain_takes_text_or_hex() {
     let explain = |flag, input| opscope(&["explain", "--arch", "sm_52", flag, input], "").1;
     let json = explain("--json", "@!P0 FADD R9, R9, -24");
+    assert!(explain("--from=auto", "MUFU.SQRT R0, R1").contains("On sm_50: .inst 0x"));
     assert_eq!(explain("--json", "0x39580041c0080909"), json);
     assert_eq!(opscope(&["batch", "explain", "--arch", "sm_52"], "090908c041005839").1, json);
     assert!(json.contains(r#""role":"immediate","ranges":[[20,38],[56,56]],"value":"0xc1c00","meaning":"-24.0""#));

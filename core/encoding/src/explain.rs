@@ -101,6 +101,7 @@ pub fn describe_field(field: &Field, word: Word, site: &Site) -> FieldInfo {
             .filter_map(legal)
             .collect(),
         children: field.children.iter().map(child).collect(),
+        target: field.target(word, site.address).and_then(|target| u64::try_from(target).ok()),
         grid: codec.grid(value),
     })
 }

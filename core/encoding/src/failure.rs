@@ -103,8 +103,8 @@ impl<'a> Furthest<'a> {
         let spellings = unique(self.expected.iter().flatten().flat_map(|node| spellings(node)));
         let suggestion = did_you_mean(found, spellings.iter().copied()).filter(|_| found.len() > 2);
         let modifiers: Vec<&str> = spellings.iter().copied().filter(|text| text.starts_with('.')).collect();
-        let outlines = unique(forms.iter().map(|form| form.syntax.outline()));
-        let usage = outlines.iter().map(|outline| format!("usage: {}", outline.trim_start_matches("{@guard }")));
+        let outlines = unique(forms.iter().map(|form| form.usage()));
+        let usage = outlines.iter().map(|outline| format!("usage: {outline}"));
 
         if found.starts_with('.') && found.len() > 1 {
             let mut is_known = false;

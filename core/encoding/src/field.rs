@@ -1,6 +1,7 @@
-use crate::codec::{Codec, Flag, Name, Names};
-use crate::{Bits, Node, bit};
+use crate::codec::{Codec, Flag, Name, Names, Site, Value};
+use crate::{Bits, Node, Word, bit};
 use opscope_model::Role;
+use std::cell::Cell;
 
 /// Some bits of an instruction, how they are written, and what they are for.
 #[derive(Clone, Copy)]
@@ -44,6 +45,17 @@ impl Field {
             Stored::Names(names) => names,
             Stored::Shared(codec) => *codec,
         }
+    }
+
+    /// The address that the field points at, if it is a branch target.
+    pub fn target(&self, word: Word, address: u64) -> Option<i128> {
+        let target = Cell::new(None);
+        let record = |found| {
+            target.set(Some(found));
+            None
+        };
+        self.codec().print(Value::of(self, word), &Site { address, label: &record }, &mut String::new());
+        target.get()
     }
 
     /// The same field starting at another bit.

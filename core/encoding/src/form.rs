@@ -1,4 +1,4 @@
-use crate::{Node, Word};
+use crate::{Bits, Node, Word};
 
 /// The bits that identify a form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,17 @@ impl Opcode {
     }
 }
 
+/// A group of forms that one opcode field tells apart, for a map of opcodes.
+#[derive(Clone)]
+pub struct Encoding {
+    pub name: String,
+    /// The bits that all of its forms share.
+    pub prefix: Opcode,
+    pub field: Bits,
+    /// The bits that manuals and emulators give as the opcode's number.
+    pub number: Bits,
+}
+
 /// One way to encode an instruction: the whole description that every direction reads.
 #[derive(Clone)]
 pub struct Form {
@@ -38,4 +49,12 @@ pub struct Form {
     pub priority: u8,
     /// The whole text, mnemonic included.
     pub syntax: Node,
+}
+
+impl Form {
+    /// The mnemonic and its operands by name, without any guard before it.
+    pub fn usage(&self) -> String {
+        let outline = self.syntax.outline();
+        outline.find(self.mnemonic).map_or(outline.as_str(), |start| &outline[start..]).to_owned()
+    }
 }

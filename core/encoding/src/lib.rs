@@ -12,6 +12,7 @@ mod field;
 mod form;
 mod parse;
 mod print;
+mod sample;
 mod syntax;
 mod table;
 
@@ -20,8 +21,9 @@ pub use cursor::Cursor;
 pub use explain::{describe, describe_field, describe_unread};
 pub use failure::{Cause, Failure};
 pub use field::{Field, field, flag, names};
-pub use form::{Form, Opcode};
+pub use form::{Encoding, Form, Opcode};
 pub use parse::{Encoded, parse};
 pub use print::{Printed, print};
+pub use sample::sample;
 pub use syntax::{Node, any_order, either, hidden_when, require, require_of_word, separated, shared};
 pub use table::{Decoded, Table};

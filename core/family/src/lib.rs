@@ -12,7 +12,8 @@ pub use scope::{Operands, problem};
 pub use stray::{push_stray_bits, split_stray_bits};
 pub use writer::Writer;
 
-use opscope_model::{Diagnostic, Explanation, Row};
+use opscope_encoding::{Encoding, Form};
+use opscope_model::{Diagnostic, Explanation, Row, Window};
 use opscope_source::{Assembled, Input, Module};
 
 /// An ISA level.
@@ -98,6 +99,21 @@ pub trait Family: Sync {
 
     /// The default comes first.
     fn dialects(&self) -> &'static [&'static str];
+
+    /// Every form of the target, for completion, the reference and practice.
+    fn forms(&self, _: Mode) -> Vec<&'static Form> {
+        Vec::new()
+    }
+
+    /// How the forms are grouped in a map of opcodes.
+    fn encodings(&self, _: Mode) -> Vec<Encoding> {
+        Vec::new()
+    }
+
+    /// Recognises a dump that has more than code in it: what it is, and the part that is code.
+    fn find_code(&self, _: Mode, _dump: &[u8]) -> Option<(&'static str, Window)> {
+        None
+    }
 
     /// The containers that [`Family::write`] makes.
     fn formats(&self) -> &'static [&'static str] {

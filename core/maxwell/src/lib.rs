@@ -7,6 +7,7 @@ mod bundle;
 mod control;
 mod cubin;
 mod disassemble;
+mod dump;
 mod explain;
 mod instruction;
 mod isa;
@@ -15,10 +16,10 @@ mod listing_state;
 mod vendor;
 
 use control::WORD_BYTES;
-use opscope_encoding::Table;
 use opscope_encoding::codec::Site;
+use opscope_encoding::{Encoding, Form, Table};
 use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
-use opscope_model::{Diagnostic, Explanation};
+use opscope_model::{Diagnostic, Explanation, Window};
 use opscope_source::{Assembled, Input, Module};
 
 pub struct Maxwell;
@@ -45,6 +46,18 @@ impl Family for Maxwell {
 
     fn dialects(&self) -> &'static [&'static str] {
         &["nvidia"]
+    }
+
+    fn forms(&self, mode: Mode) -> Vec<&'static Form> {
+        self.table(mode).forms().iter().collect()
+    }
+
+    fn encodings(&self, mode: Mode) -> Vec<Encoding> {
+        isa::encodings(mode.into())
+    }
+
+    fn find_code(&self, _: Mode, dump: &[u8]) -> Option<(&'static str, Window)> {
+        dump::find_code(dump)
     }
 
     fn word_size(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use crate::FieldInfo;
 
+/// The width of a lane wherever there is room.
 pub const LANE_BITS: u32 = 32;
 
 /// Up to 32 bits, drawn most significant first.
@@ -43,20 +44,20 @@ impl Lane {
 }
 
 /// Lays the fields out in lanes, highest first, for bit cells that are `cell` characters wide.
-pub fn lanes(fields: &[FieldInfo], cell: usize) -> Vec<Lane> {
+pub fn lanes(fields: &[FieldInfo], lane_bits: u32, cell: usize) -> Vec<Lane> {
     let width = fields.iter().flat_map(|field| &field.ranges).map(|[_, high]| high + 1).max().unwrap_or(0);
     let lane = |index: u32| {
-        let (low, high) = (index * LANE_BITS, ((index + 1) * LANE_BITS).min(width) - 1);
+        let (low, high) = (index * lane_bits, ((index + 1) * lane_bits).min(width) - 1);
         let mut boxes: Vec<_> = fields.iter().enumerate().flat_map(|each| boxes(each, low, high)).collect();
         boxes.sort_by_key(|each| high - each.high);
         place_labels(&mut boxes, cell);
         Lane { high, low, boxes }
     };
-    (0..width.div_ceil(LANE_BITS)).rev().map(lane).collect()
+    (0..width.div_ceil(lane_bits)).rev().map(lane).collect()
 }
 
 fn boxes((index, field): (usize, &FieldInfo), lane_low: u32, lane_high: u32) -> Vec<FieldBox> {
-    let value = u128::from_str_radix(field.value.trim_start_matches("0x"), 16).unwrap_or(0);
+    let value = field.number();
     let is_number = !matches!(field.role, crate::Role::Ignored | crate::Role::Unknown | crate::Role::Opcode);
     let (mut boxes, mut bits_before) = (Vec::new(), 0);
     for &[range_low, range_high] in &field.ranges {

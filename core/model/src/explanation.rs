@@ -52,6 +52,39 @@ pub struct Explanation {
     /// Why the bytes are no instruction, if they are none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
+    /// What the same bytes are on the family's other targets, where that differs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub elsewhere: Vec<Elsewhere>,
+}
+
+/// The text that some other targets give an instruction's bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Elsewhere {
+    pub targets: Vec<String>,
+    pub text: String,
+}
+
+impl Explanation {
+    /// Every field, with the number that its layout's bit 0 has in a [`Token`](crate::Token).
+    pub fn all_fields(&self) -> impl Iterator<Item = (&FieldInfo, u32)> {
+        let further =
+            self.layouts.iter().flat_map(|layout| layout.fields.iter().map(|field| (field, layout.first_bit)));
+        self.fields.iter().map(|field| (field, 0)).chain(further)
+    }
+
+    /// The field that has a token's bit or, with `child`, the part of that field that has it.
+    pub fn field_at(&self, bit: u32, child: bool) -> Option<(&FieldInfo, u32)> {
+        let has_bit = |field: &FieldInfo, first_bit| bit.checked_sub(first_bit).is_some_and(|bit| field.contains(bit));
+        let (field, first_bit) = self.all_fields().find(|(field, first_bit)| has_bit(field, *first_bit))?;
+        Some((field.children.iter().find(|part| child && has_bit(part, first_bit)).unwrap_or(field), first_bit))
+    }
+
+    /// The instruction's bytes in memory order.
+    pub fn bytes(&self) -> Vec<u8> {
+        let byte = |at: usize| u8::from_str_radix(self.hex.get(at..at + 2)?, 16).ok();
+        (0..self.hex.len()).step_by(2).filter_map(byte).collect()
+    }
 }
 
 /// One field of an instruction.
@@ -80,6 +113,9 @@ pub struct FieldInfo {
     /// Inclusive ranges of the bits in a further layout that this field gives, numbered as a token's are.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub supplies: Vec<[u32; 2]>,
+    /// The address that a branch goes to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<u64>,
     /// A picture of what the value selects.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,
@@ -89,6 +125,24 @@ impl FieldInfo {
     /// Whether the field holds this bit.
     pub fn contains(&self, bit: u32) -> bool {
         self.ranges.iter().any(|&[low, high]| (low..=high).contains(&bit))
+    }
+
+    /// The positions of the field's bits, least significant first.
+    pub fn positions(&self) -> impl Iterator<Item = u32> {
+        self.ranges.iter().flat_map(|&[low, high]| low..=high)
+    }
+
+    /// The value that these bytes of an instruction give the field, if they reach that far.
+    pub fn value_in(&self, bytes: &[u8]) -> Option<u128> {
+        let bit = |(index, position): (u32, u32)| {
+            Some(u128::from(bytes.get(position as usize / 8)? >> (position % 8) & 1).unbounded_shl(index))
+        };
+        (0..).zip(self.positions()).map(bit).sum()
+    }
+
+    /// [`FieldInfo::value`] as a number.
+    pub fn number(&self) -> u128 {
+        u128::from_str_radix(self.value.trim_start_matches("0x"), 16).unwrap_or(0)
     }
 
     /// The ranges as manuals write them: `56, 38:20`.

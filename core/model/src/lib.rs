@@ -5,18 +5,21 @@
 mod container;
 mod diagnostic;
 pub mod diagram;
+pub mod emit;
 mod explanation;
 mod input;
 pub mod limits;
 pub mod link;
 mod listing;
 pub mod playground;
+pub mod study;
+pub mod svg;
 mod target;
 pub mod wording;
 
 pub use container::{ContainerInfo, ELF_MAGIC, KernelInfo, Resource, SectionInfo, SymbolInfo, UNKNOWN_ELF};
 pub use diagnostic::{Diagnostic, Place, Severity};
-pub use explanation::{Explanation, FieldInfo, Grid, Layout, LegalValue, Role};
+pub use explanation::{Elsewhere, Explanation, FieldInfo, Grid, Layout, LegalValue, Role};
 pub use input::{Language, Reading, Window, is_text, parse_number};
 pub use listing::{Assembly, Disassembly, Row, RowKind, Token};
 pub use target::TargetInfo;

@@ -29,11 +29,25 @@ pub struct Link {
     pub selection: Option<u64>,
     /// Whether machine code is shown as bytes rather than words.
     pub show_bytes: bool,
+    pub pin: Option<Pin>,
+    /// Whether the page is inside another, and shows no more than its panes.
+    pub embed: bool,
+    /// The panes to show; all of them if this is empty.
+    pub panes: Vec<String>,
     /// The name in `files` of the container that the text came from.
     pub container: Option<String>,
     pub kernel: Option<String>,
     /// Includes and containers, by name.
     pub files: Vec<(String, Vec<u8>)>,
+}
+
+/// An instruction that is kept for comparison.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pin {
+    pub target: String,
+    pub hex: String,
+    /// Another target on which to compare it with itself, rather than with the selection.
+    pub on: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,6 +88,15 @@ impl Link {
             ("container", self.container.as_deref().map(escape)),
             ("kernel", self.kernel.as_deref().map(escape)),
             ("show", self.show_bytes.then(|| "bytes".to_owned())),
+            ("embed", self.embed.then(|| "1".to_owned())),
+            (
+                "panes",
+                (!self.panes.is_empty())
+                    .then(|| self.panes.iter().map(|pane| escape(pane)).collect::<Vec<_>>().join(",")),
+            ),
+            ("pin", self.pin.as_ref().map(|pin| escape(&pin.hex))),
+            ("pinarch", self.pin.as_ref().map(|pin| escape(&pin.target))),
+            ("pinon", self.pin.as_ref().and_then(|pin| pin.on.as_deref()).map(escape)),
             ("sel", self.selection.map(number)),
             (body.0, Some(body.1)),
         ];
@@ -103,6 +126,11 @@ impl Link {
                 "container" => link.container = Some(text()?),
                 "kernel" => link.kernel = Some(text()?),
                 "show" => link.show_bytes = encoded == "bytes",
+                "embed" => link.embed = encoded == "1",
+                "panes" => link.panes = text()?.split(',').map(str::to_owned).collect(),
+                "pin" => link.pin.get_or_insert_default().hex = text()?,
+                "pinarch" => link.pin.get_or_insert_default().target = text()?,
+                "pinon" => link.pin.get_or_insert_default().on = Some(text()?),
                 "sel" => link.selection = Some(number()?),
                 "src" => link.text = text()?,
                 "hex" => (link.text, link.language) = (text()?, Some(Language::Hex)),
@@ -125,8 +153,17 @@ impl Link {
         let files = container.iter().map(|name| (name.clone(), bytes.to_vec())).collect();
         let dialect = self.dialect.take().filter(|_| opened.target == self.target);
         let Opened { target, text, kernel, .. } = opened;
-        *self =
-            Link { target, dialect, text, kernel, container, files, show_bytes: self.show_bytes, ..Link::default() };
+        *self = Link {
+            target,
+            dialect,
+            text,
+            kernel,
+            container,
+            files,
+            show_bytes: self.show_bytes,
+            pin: self.pin.take(),
+            ..Link::default()
+        };
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {
@@ -176,11 +213,11 @@ fn split_files(mut data: &[u8]) -> Option<Vec<(String, Vec<u8>)>> {
     Some(files)
 }
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     utf8_percent_encode(text, ESCAPED).to_string()
 }
 
-fn unescape(encoded: &str) -> Option<String> {
+pub fn unescape(encoded: &str) -> Option<String> {
     let is_cut_escape = matches!(encoded.as_bytes(), [.., b'%'] | [.., b'%', b'0'..=b'9' | b'A'..=b'F']);
     percent_decode_str(encoded).decode_utf8().ok().filter(|_| !is_cut_escape).map(String::from)
 }

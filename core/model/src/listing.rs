@@ -1,4 +1,4 @@
-use crate::{Diagnostic, Role};
+use crate::{Diagnostic, Role, Window};
 use serde::{Deserialize, Serialize};
 
 /// What a [`Row`] holds.
@@ -89,6 +89,8 @@ pub struct Disassembly {
     pub source: String,
     /// What the input was taken for.
     pub detected: String,
+    /// What the input seems to wrap its code in, and the part that is code.
+    pub wrapping: Option<(String, Window)>,
     /// Warnings, such as for a cut-off instruction.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -2,7 +2,7 @@
 
 use crate::container::{ELF_MAGIC, UNKNOWN_ELF};
 use crate::link::Link;
-use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role};
+use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role, Window, study};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,36 @@ pub enum Request {
     Flip {
         row: usize,
         bit: u32,
+    },
+    /// The text that flipping a bit would give.
+    Preview {
+        row: usize,
+        bit: u32,
+    },
+    /// Gives the field at a bit a new value: its bits as a number, or text such as `R5`.
+    Set {
+        row: usize,
+        bit: u32,
+        is_child: bool,
+        typed: String,
+    },
+    /// What can be typed on a line.
+    Words {
+        line: String,
+    },
+    /// As `Words`, without the completions.
+    Usage {
+        line: String,
+    },
+    /// Explains bytes on their own or, with `on`, the same instruction as another target encodes it.
+    Lone {
+        target: String,
+        hex: String,
+        on: Option<String>,
+    },
+    Study {
+        target: String,
+        request: study::Request,
     },
     /// Writes the last result as a file.
     Export {
@@ -31,16 +61,13 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
     Built(Box<View>),
-    Explained {
-        row: usize,
-        explanation: Box<Explanation>,
-    },
+    Explained(Box<Explanation>),
+    Text(String),
+    Words(Words),
+    Study(study::Response),
     Edit(Edit),
     Opened(Box<Opened>),
-    File {
-        format: String,
-        bytes: Vec<u8>,
-    },
+    File(Vec<u8>),
     /// The file to open is not one of this worker's family.
     Unrecognised,
     Refused(String),
@@ -66,6 +93,12 @@ pub struct View {
     /// Whether the text is itself a container, to be opened like a file.
     pub is_container: bool,
     pub assembly: Assembly,
+    /// What the hex seems to wrap its code in, and the part that is code.
+    pub wrapping: Option<(String, Window)>,
+    /// Labels and kernels, each with its row.
+    pub labels: Vec<(String, usize)>,
+    /// The row of each branch, and of its target.
+    pub branches: Vec<[usize; 2]>,
     /// Highlighting for what is no field.
     pub marks: Vec<Mark>,
     /// The container that the text came from, or else the one that it makes.
@@ -95,6 +128,14 @@ impl Style {
             Style::Field(role) => role.name(),
         }
     }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Words {
+    /// Each with its sentence.
+    pub completions: Vec<[String; 2]>,
+    /// The forms of the line's instruction.
+    pub usage: Vec<String>,
 }
 
 /// A replacement in the editor's text, by byte offsets.

@@ -86,7 +86,11 @@ impl Target {
         }
         let code = cut(bytes, options.window)?;
         let detected = format!("{detected}, {}", count(code.len(), "byte"));
-        self.write_source(&Module::bare(code.to_vec(), options.window.base), None, detected, options)
+        let mut disassembly =
+            self.write_source(&Module::bare(code.to_vec(), options.window.base), None, detected, options)?;
+        let found = (code.len() == bytes.len()).then(|| self.family.find_code(self.mode, bytes)).flatten();
+        disassembly.wrapping = found.map(|(wrapping, window)| (wrapping.to_owned(), window));
+        Ok(disassembly)
     }
 
     fn disassemble_module(&self, module: &Module, options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {

@@ -1,11 +1,37 @@
 use crate::{AssembleOptions, DisassembleOptions, Target, hex};
-use opscope_family::Selection;
-use opscope_model::{Diagnostic, Explanation, Reading, RowKind};
+use opscope_family::{Level, Mode, Selection};
+use opscope_model::{Diagnostic, Elsewhere, Explanation, Reading, RowKind, build};
 
 impl Target {
     /// Explains one instruction on its own, at address 0. The bytes are in memory order.
     pub fn explain_bytes(&self, bytes: &[u8]) -> Result<Explanation, Diagnostic> {
         self.family.explain(self.mode, bytes)
+    }
+
+    /// The family's ISA levels, with this target's dialect.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = Target> {
+        let Target { family, mode } = *self;
+        let level = move |level: &Level| {
+            family
+                .find_target(level.name)?
+                .ok()
+                .map(|found| Target { family, mode: Mode { dialect: mode.dialect, ..found } })
+        };
+        family.levels().iter().filter_map(level)
+    }
+
+    /// Adds what the same bytes are on the other levels, since the wrong generation often decodes plausibly.
+    pub(crate) fn with_elsewhere(&self, mut explanation: Explanation) -> Explanation {
+        let bytes = explanation.bytes();
+        let Ok(here) = self.decode(&bytes) else { return explanation };
+        for other in self.levels().filter(|other| other.mode.level != self.mode.level) {
+            let Some(text) = other.decode(&bytes).ok().filter(|text| *text != here) else { continue };
+            match explanation.elsewhere.iter_mut().find(|known| known.text == text) {
+                Some(known) => known.targets.push(other.name()),
+                None => explanation.elsewhere.push(build!(Elsewhere { targets: vec![other.name()], text })),
+            }
+        }
+        explanation
     }
 
     /// Explains each instruction in assembly or hex. A reading other than `Auto` says that the text is hex.
@@ -24,7 +50,7 @@ impl Target {
             warnings = disassembly.diagnostics;
             &disassembly.source
         } else if let Ok(explanation) = self.encode(text).and_then(|bytes| self.explain_bytes(&bytes)) {
-            return Ok((vec![explanation], warnings));
+            return Ok((vec![self.with_elsewhere(explanation)], warnings));
         } else {
             text
         };
@@ -35,7 +61,7 @@ impl Target {
         let selections = (0..assembled.rows.len()).map(|index| Selection { assembled: &assembled, index });
         let explanations: Vec<Explanation> = selections
             .filter(|selection| matches!(selection.row().kind, RowKind::Instruction | RowKind::Record))
-            .map(|selection| self.family.explain_row(self.mode, selection))
+            .map(|selection| self.with_elsewhere(self.family.explain_row(self.mode, selection)))
             .collect();
         if explanations.is_empty() {
             warnings.push(Diagnostic::error("there is no whole instruction to explain"));

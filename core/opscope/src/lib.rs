@@ -24,8 +24,9 @@ mod target;
 pub use assemble::{AssembleOptions, ReadInclude};
 pub use disassemble::{DisassembleOptions, inspect};
 pub use opscope_model::{
-    Assembly, ContainerInfo, Diagnostic, Disassembly, Explanation, FieldInfo, Grid, KernelInfo, Layout, LegalValue,
-    Place, Reading, Resource, Role, Row, RowKind, SectionInfo, Severity, SymbolInfo, TargetInfo, Token, Window,
+    Assembly, ContainerInfo, Diagnostic, Disassembly, Elsewhere, Explanation, FieldInfo, Grid, KernelInfo, Layout,
+    LegalValue, Place, Reading, Resource, Role, Row, RowKind, SectionInfo, Severity, SymbolInfo, TargetInfo, Token,
+    Window,
 };
 pub use target::{Target, targets};
 

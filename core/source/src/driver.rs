@@ -47,7 +47,7 @@ pub struct Input<'a> {
     pub highlight: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Assembled {
     pub module: Module,
     pub rows: Vec<Placed>,

@@ -6,7 +6,8 @@ use web_sys::Element;
 
 #[wasm_bindgen(js_namespace = opscope)]
 extern "C" {
-    pub fn catalog() -> JsValue;
+    #[wasm_bindgen(js_name = pictureOf)]
+    pub fn picture_of(svg: &str, done: JsValue);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str, done: JsValue);
 
@@ -24,6 +25,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn light(this: &Editor, selected: Option<usize>, marks: JsValue);
     #[wasm_bindgen(method)]
+    pub fn offer(this: &Editor, words: JsValue);
+    #[wasm_bindgen(method)]
     pub fn undo(this: &Editor);
     #[wasm_bindgen(method)]
     pub fn redo(this: &Editor);
@@ -33,6 +36,7 @@ extern "C" {
 pub enum Event {
     Typed(String),
     Caret(usize),
+    Completing(String),
     Pointer(Option<usize>),
 }
 

@@ -9,13 +9,22 @@ use std::rc::Rc;
 pub struct Spot {
     pub row: usize,
     pub bit: u32,
-    /// Whether it means a part of the field that has the bit, rather than the whole.
-    pub is_child: bool,
+    pub aim: Aim,
+}
+
+/// What a [`Spot`] stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Field,
+    /// The part of the field that has the bit.
+    Child,
+    /// The bit itself, which can be flipped.
+    Bit,
 }
 
 impl Spot {
     pub fn new(row: usize, bit: u32) -> Spot {
-        Spot { row, bit, is_child: false }
+        Spot { row, bit, aim: Aim::Field }
     }
 
     /// The token at a byte offset of the source.
@@ -52,27 +61,17 @@ fn overlaps(ranges: &[[u32; 2]], [low, high]: [u32; 2]) -> bool {
     ranges.iter().any(|range| range[0] <= high && low <= range[1])
 }
 
-/// Every field, with the number of its layout's first bit.
-fn fields(explanation: &Explanation) -> impl Iterator<Item = (&FieldInfo, u32)> {
-    let further =
-        explanation.layouts.iter().flat_map(|layout| layout.fields.iter().map(|field| (field, layout.first_bit)));
-    explanation.fields.iter().map(|field| (field, 0)).chain(further)
-}
-
 impl Shown {
     pub fn new(index: usize, row: &Row, explanation: Rc<Explanation>, spot: Option<Spot>) -> Shown {
-        let pointed = spot.filter(|spot| spot.row == index).and_then(|spot| {
-            let has_bit =
-                |field: &FieldInfo, first_bit| spot.bit.checked_sub(first_bit).is_some_and(|bit| field.contains(bit));
-            let (field, first_bit) = fields(&explanation).find(|(field, first_bit)| has_bit(field, *first_bit))?;
-            let child = field.children.iter().find(|child| spot.is_child && has_bit(child, first_bit));
-            Some((child.unwrap_or(field).clone(), first_bit))
-        });
+        let found = spot
+            .filter(|spot| spot.row == index)
+            .and_then(|spot| explanation.field_at(spot.bit, spot.aim == Aim::Child));
+        let pointed = found.map(|(field, first_bit)| (field.clone(), first_bit));
         let mut lit = Vec::new();
         if let Some((field, first_bit)) = &pointed {
             let own: Vec<[u32; 2]> = shifted(field, *first_bit).collect();
             let suppliers =
-                fields(&explanation).filter(|(other, _)| other.supplies.iter().any(|range| overlaps(&own, *range)));
+                explanation.all_fields().filter(|(other, _)| other.supplies.iter().any(|range| overlaps(&own, *range)));
             lit.extend(suppliers.flat_map(|(other, first_bit)| shifted(other, first_bit)));
             lit.extend(own.iter().chain(&field.supplies));
         }
@@ -89,9 +88,9 @@ impl Shown {
 
     pub fn lit_tokens(&self) -> impl Iterator<Item = &Token> {
         let is_lit = |token: &&Token| {
-            let owner = fields(&self.explanation)
-                .find(|(field, first_bit)| token.bit.checked_sub(*first_bit).is_some_and(|bit| field.contains(bit)));
-            owner.is_some_and(|(field, first_bit)| self.lights_field(field, first_bit))
+            self.explanation
+                .field_at(token.bit, false)
+                .is_some_and(|(field, first_bit)| self.lights_field(field, first_bit))
         };
         self.row.tokens.iter().filter(is_lit)
     }

@@ -193,6 +193,11 @@ impl Codec for Float {
         Ok(pattern >> self.dropped(width))
     }
 
+    fn example(&self, width: u32, small: u64) -> u64 {
+        const EXAMPLES: [&str; 6] = ["1", "2", "0.5", "-1", "1.5", "-24"];
+        self.format.nearest(EXAMPLES[small as usize % EXAMPLES.len()]).unwrap_or(0) >> self.dropped(width)
+    }
+
     fn kind(&self) -> &'static str {
         "a float"
     }

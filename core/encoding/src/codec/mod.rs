@@ -50,6 +50,11 @@ pub trait Codec: Sync {
         Vec::new()
     }
 
+    /// A value that makes a good example, given a small number to vary it by.
+    fn example(&self, _width: u32, small: u64) -> u64 {
+        small
+    }
+
     fn grid(&self, _: Value) -> Option<Grid> {
         None
     }

@@ -32,6 +32,10 @@ impl Codec for Target {
         self.distance.store(target - start, width)
     }
 
+    fn example(&self, width: u32, small: u64) -> u64 {
+        self.distance.store(i128::from(small) * 16, width).unwrap_or(0)
+    }
+
     fn kind(&self) -> &'static str {
         "a label or an address"
     }

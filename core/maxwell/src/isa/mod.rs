@@ -24,7 +24,7 @@ mod texture;
 mod video;
 
 use crate::level::Sm;
-use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, any_order, bits, separated, seq};
+use opscope_encoding::{Bits, Encoding, Form, Node, Opcode, Table, Word, any_order, bits, separated, seq};
 use std::sync::OnceLock;
 
 /// What every group's file uses.
@@ -67,6 +67,26 @@ pub fn table(sm: Sm) -> &'static Table {
         }
         Table::new(isa.rows.into_iter().map(Row::into_form).collect(), bits(51, 63))
     })
+}
+
+/// A map of the top byte, and one of the next five bits for each byte that several instructions share.
+pub fn encodings(sm: Sm) -> Vec<Encoding> {
+    let top = bits(56, 63);
+    let page = |byte: u64| {
+        let prefix = Opcode { mask: top.mask(), value: top.place(byte) };
+        let mut mnemonics =
+            table(sm).forms().iter().filter(|form| form.opcode.overlaps(&prefix)).map(|form| form.mnemonic);
+        let first = mnemonics.next()?;
+        let name = format!("Opcodes that start with {byte:#04x}");
+        mnemonics.any(|other| other != first).then_some(Encoding {
+            name,
+            prefix,
+            field: bits(51, 55),
+            number: bits(48, 63),
+        })
+    };
+    let whole = Encoding { name: "The top byte".to_owned(), prefix: Opcode::default(), field: top, number: top };
+    std::iter::once(whole).chain((0..256).filter_map(page)).collect()
 }
 
 /// An opcode, and a name for the form that it selects.

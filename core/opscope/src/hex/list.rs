@@ -60,6 +60,9 @@ pub(super) fn read(reader: &mut Reader) {
         _ => None,
     };
     reader.decide(if declaration.is_empty() { "a list" } else { "an array" }, word_size.filter(|size| *size > 1));
+    if word_size.is_some() && !has_prefixes && declared.is_none() && reader.forced == Reading::Auto {
+        reader.hex.description += " (with no 0x, they could also be bytes in memory order)";
+    }
     for number in &numbers {
         if has_decimals && is_decimal(number) {
             push_decimal(reader, number, word_size.unwrap_or(1));

@@ -24,13 +24,18 @@ pub struct Hex {
 }
 
 impl Hex {
-    /// The change to `text` that flips one bit of the bytes.
-    pub fn flip(&self, text: &str, bit: u64) -> Option<Edit> {
-        let at = (*self.digits.get(usize::try_from(bit / 4).ok()?)?)? as usize;
-        let old = text.get(at..)?.chars().next()?;
-        let new = char::from_digit(old.to_digit(16)? ^ 1 << (bit % 4), 16)?;
+    /// The change to `text` that flips these bits of the bytes.
+    pub fn flip(&self, text: &str, bits: &[u64]) -> Option<Edit> {
+        let place = |bit: &u64| Some((*self.digits.get(usize::try_from(bit / 4).ok()?)?)? as usize);
+        let places: Vec<usize> = bits.iter().map(place).collect::<Option<_>>()?;
+        let (start, end) = (*places.iter().min()?, places.iter().max()? + 1);
         let is_upper = text.contains(|c| matches!(c, 'A'..='F')) && !text.contains(|c| matches!(c, 'a'..='f'));
-        Some(Edit { span: [at, at + 1], text: if is_upper { new.to_ascii_uppercase() } else { new }.to_string() })
+        let mut changed = text.get(start..end)?.as_bytes().to_vec();
+        for (at, bit) in places.iter().zip(bits) {
+            let digit = char::from_digit(char::from(changed[at - start]).to_digit(16)? ^ 1 << (bit % 4), 16)?;
+            changed[at - start] = if is_upper { digit.to_ascii_uppercase() } else { digit } as u8;
+        }
+        Some(Edit { span: [start, end], text: String::from_utf8(changed).ok()? })
     }
 }
 

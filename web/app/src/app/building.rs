@@ -1,13 +1,12 @@
 //! Keeps the panes in step with the text, with one build in flight at a time.
 
 use super::{App, Message};
-use crate::catalog::CATALOG;
 use crate::focus::{Shown, Spot, row_at};
-use opscope_model::playground::{Edit, Request, View};
+use opscope_model::playground::{Request, Response, View};
 use opscope_model::{Reading, Row, RowKind};
+use opscope_ui::catalog::CATALOG;
 use std::collections::VecDeque;
 use std::rc::Rc;
-use yew::Context;
 
 #[derive(Default)]
 pub struct Build {
@@ -16,8 +15,8 @@ pub struct Build {
     is_stale: bool,
     /// Where the caret has moved to, until a build of that text says what is there.
     pub caret: Option<usize>,
-    /// Clicks on bits. Each waits for the build that the one before it causes.
-    flips: VecDeque<Spot>,
+    /// Changes of bits. Each waits for the build that the one before it causes.
+    flips: VecDeque<Request>,
     is_flipping: bool,
     /// Whether the text has just been loaded, so that the link says what to select.
     pub is_fresh: bool,
@@ -39,11 +38,15 @@ impl App {
     pub(super) fn rebuild(&mut self) {
         self.build.is_stale = std::mem::replace(&mut self.build.is_running, true);
         if !self.build.is_stale {
-            self.ask(Request::Build(Box::new(self.link.clone())));
+            self.ask(Request::Build(Box::new(self.link.clone())), |app, response| match response {
+                Response::Built(view) => app.on_built(*view),
+                Response::Refused(cause) => (app.build.is_running, app.notice) = (false, Some(cause)),
+                _ => {}
+            });
         }
     }
 
-    pub(super) fn on_built(&mut self, context: &Context<Self>, view: View) {
+    fn on_built(&mut self, view: View) {
         self.build.is_running = false;
         let is_fresh = self.build.is_fresh;
         // A pasted listing brings its target along. A link has said which it wants.
@@ -66,16 +69,18 @@ impl App {
         }
         (self.view, self.build.is_fresh) = (Rc::new(view), false);
         self.explanations.clear();
-        self.reselect(context);
+        self.exploring.editing = None;
+        self.reselect();
         if is_fresh {
+            self.exploring.line = None;
             self.reveal_selection();
         }
-        self.follow_caret(context);
+        self.follow_caret();
         self.send_flip();
     }
 
     /// Finds the selection among new rows.
-    fn reselect(&mut self, context: &Context<Self>) {
+    fn reselect(&mut self) {
         let rows = &self.view.assembly.rows;
         let wanted = self.build.wanted.take().and_then(|name| rows.iter().position(|row| row.name == name));
         let has_offset = |row: &Row| {
@@ -88,13 +93,13 @@ impl App {
             .or_else(|| rows.iter().position(has_offset))
             .or_else(|| first(RowKind::Instruction))
             .or_else(|| first(RowKind::Error));
-        self.select(context, row);
+        self.select(row);
     }
 
-    pub(super) fn select(&mut self, context: &Context<Self>, row: Option<usize>) {
+    pub(super) fn select(&mut self, row: Option<usize>) {
         self.selected = row;
         self.link.selection = row.and_then(|row| Some(self.view.assembly.rows.get(row)?.offset as u64));
-        self.persist_soon(context);
+        self.persist_soon();
     }
 
     pub(super) fn reveal_selection(&self) {
@@ -108,7 +113,7 @@ impl App {
     }
 
     /// Selects the instruction on the caret's line, and lights the token that the caret touches.
-    pub(super) fn follow_caret(&mut self, context: &Context<Self>) -> bool {
+    pub(super) fn follow_caret(&mut self) -> bool {
         let is_current = self.build.is_current();
         let caret = self.build.caret.take_if(|_| is_current).filter(|_| self.view.disassembly.is_none());
         let Some(offset) = caret.zip(self.editor.as_ref()).map(|(units, editor)| editor.offsets.to_bytes(units)) else {
@@ -116,10 +121,11 @@ impl App {
         };
         let (before, after) = self.link.text.split_at_checked(offset).unwrap_or_default();
         let line = before.rfind('\n').map_or(0, |at| at + 1)..offset + after.find('\n').unwrap_or(after.len());
+        self.exploring.line = self.link.text.get(line.clone()).map(str::to_owned);
         let on_line =
             || self.view.assembly.rows.iter().position(|row| row.span.is_some_and(|[start, _]| line.contains(&start)));
         if let Some(row) = row_at(&self.view, offset).or_else(on_line) {
-            self.select(context, Some(row));
+            self.select(Some(row));
         }
         self.focus =
             Spot::in_source(&self.view, offset).or_else(|| Spot::in_source(&self.view, offset.checked_sub(1)?));
@@ -128,7 +134,7 @@ impl App {
 
     /// Shows the row under the pointer, or else the selected one. The last one stays until its successor is explained.
     pub(super) fn update_shown(&mut self) {
-        let index = self.pointer.map(|spot| spot.row).or(self.selected);
+        let index = self.exploring.editing.or(self.pointer).map(|spot| spot.row).or(self.selected);
         let view = Rc::clone(&self.view);
         let Some((index, row)) =
             index.and_then(|index| Some((index, view.assembly.rows.get(index)?))).filter(|(_, row)| has_fields(row))
@@ -138,36 +144,45 @@ impl App {
         };
         match self.explanations.get(&index) {
             Some(Some(explanation)) => {
-                self.shown = Some(Shown::new(index, row, Rc::clone(explanation), self.pointer.or(self.focus)))
+                self.shown = Some(Shown::new(
+                    index,
+                    row,
+                    Rc::clone(explanation),
+                    self.exploring.editing.or(self.pointer).or(self.focus),
+                ))
             }
             None if self.build.is_current() => {
                 self.explanations.insert(index, None);
-                self.ask(Request::Explain { row: index });
+                self.ask(Request::Explain { row: index }, move |app, response| {
+                    if let (Response::Explained(explanation), true) = (response, app.build.is_current()) {
+                        app.explanations.insert(index, Some(Rc::new(*explanation)));
+                    }
+                });
             }
             _ => {}
         }
     }
 
-    pub(super) fn flip(&mut self, context: &Context<Self>, spot: Spot) {
-        self.select(context, Some(spot.row));
-        self.build.flips.push_back(spot);
+    /// Queues a request that answers with an edit.
+    pub(super) fn change_bits(&mut self, row: usize, request: Request) {
+        self.select(Some(row));
+        self.build.flips.push_back(request);
         self.send_flip();
     }
 
     fn send_flip(&mut self) {
         let is_free = self.build.is_current() && !self.build.is_flipping;
-        if let Some(Spot { row, bit, .. }) = self.build.flips.pop_front_if(|_| is_free) {
-            self.build.is_flipping = true;
-            self.ask(Request::Flip { row, bit });
-        }
-    }
-
-    pub(super) fn on_flipped(&mut self, edit: Option<&Edit>) {
-        self.build.is_flipping = false;
-        match edit.filter(|_| self.build.is_current()) {
-            Some(edit) => self.with_editor(|editor| editor.apply(edit)),
-            None => self.build.flips.clear(),
-        }
+        let Some(request) = self.build.flips.pop_front_if(|_| is_free) else { return };
+        self.build.is_flipping = true;
+        self.ask(request, |app, response| {
+            app.build.is_flipping = false;
+            match response {
+                Response::Edit(edit) if app.build.is_current() => return app.with_editor(|editor| editor.apply(&edit)),
+                Response::Refused(cause) => app.notice = Some(cause),
+                _ => {}
+            }
+            app.build.flips.clear();
+        });
     }
 
     pub fn set_target(target: String) -> Message {

@@ -1,53 +1,60 @@
-//! The page's state, and how each message changes it.
+//! The playground's state, and how each message changes it.
 
 mod building;
 mod documents;
+mod exploring;
+pub mod exporting;
+mod opening;
+mod window_events;
 
-use crate::bridge::Event;
-use crate::catalog::CATALOG;
+use crate::bridge::{Event, to_js};
 use crate::drafts::Draft;
 use crate::editor::Editor;
-use crate::files::{self, Picked};
 use crate::focus::{Shown, Spot};
-use crate::workers::Workers;
 use building::Build;
-use documents::Opening;
-use gloo::events::{EventListener, EventListenerOptions};
-use gloo::timers::callback::Timeout;
-use gloo::utils::window;
+use documents::Document;
+pub use exploring::Exploring;
+use exporting::Destination;
+use gloo::events::EventListener;
+use opening::Opening;
 use opscope_model::link::Link;
 use opscope_model::playground::{Request, Response, View};
 use opscope_model::{Explanation, Language};
+use opscope_ui::catalog::CATALOG;
+use opscope_ui::{files, workers};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
-use web_sys::{DragEvent, Element, KeyboardEvent};
+use web_sys::Element;
+use yew::html::Scope;
 use yew::prelude::*;
 
 pub enum Message {
     Editor(Event),
-    Worker(usize, Response),
+    /// Goes on with what waited for a worker, a file or a timer.
+    Resume(Box<dyn FnOnce(&mut App)>),
     /// Changes a setting, and builds again.
     Set(Box<dyn FnOnce(&mut Link)>),
     Select(usize),
+    GoTo(String),
     Pointer(Option<Spot>),
     Focus(Option<Spot>),
     Flip(Spot),
+    /// Starts or ends the editing of a field.
+    EditField(Option<Spot>),
+    SetField(Spot, String),
+    Pin,
     Reveal([usize; 2]),
     Undo,
     Redo,
     EditAsAssembly,
     Example(usize),
     Draft(String),
-    ReadFile(web_sys::File),
-    FileRead(Result<Picked, String>),
+    ReadFile(gloo::file::File),
     OpenText,
     Kernel(String),
-    Export(String),
-    CopyLink,
-    Copied(Option<bool>),
+    Export(Destination, String),
     HashChanged,
-    Persist,
+    Leaving,
     Resized,
 }
 
@@ -64,29 +71,37 @@ pub struct App {
     pub shown: Option<Shown>,
     /// A message about something other than the text, until the next change.
     pub notice: Option<String>,
-    pub was_copied: bool,
+    /// What has just been copied.
+    pub copied: Option<String>,
     pub is_link_long: bool,
     pub drafts: Vec<Draft>,
     pub editor_parent: NodeRef,
+    pub exploring: Exploring,
 
+    scope: Scope<App>,
     editor: Option<Editor>,
-    workers: Workers,
     build: Build,
     explanations: BTreeMap<usize, Option<Rc<Explanation>>>,
     pointer: Option<Spot>,
     focus: Option<Spot>,
-    /// The key under which this text is saved, and whether it has changed since it was loaded.
-    draft: Option<String>,
-    is_edited: bool,
+    document: Document,
     opening: Option<Opening>,
     reading: files::Reading,
-    persisting: Option<Timeout>,
-    _listeners: [EventListener; 6],
+    _listeners: Vec<EventListener>,
 }
 
 impl App {
-    fn ask(&mut self, request: Request) {
-        self.workers.send(CATALOG.family(&self.link.target), request);
+    /// A callback that goes on with `then`.
+    fn later<T: 'static>(&self, then: impl Fn(&mut App, T) + 'static) -> Callback<T> {
+        let then = Rc::new(then);
+        self.scope.callback(move |value| {
+            let then = Rc::clone(&then);
+            Message::Resume(Box::new(move |app| then(app, value)))
+        })
+    }
+
+    fn ask(&self, request: Request, then: impl Fn(&mut App, Response) + 'static) {
+        workers::ask(CATALOG.family(&self.link.target), request, self.later(then));
     }
 
     fn with_editor(&self, act: impl FnOnce(&Editor)) {
@@ -95,22 +110,34 @@ impl App {
         }
     }
 
-    fn edited(&mut self, context: &Context<Self>) {
-        (self.is_edited, self.notice) = (true, None);
+    fn edited(&mut self) {
+        (self.document.is_edited, self.notice) = (true, None);
         self.rebuild();
-        self.persist_soon(context);
+        self.persist_soon();
     }
 
-    fn on_editor(&mut self, context: &Context<Self>, event: Event) -> bool {
+    /// Returns whether anything that is drawn has changed.
+    fn on_editor(&mut self, event: Event) -> bool {
         match event {
             Event::Typed(text) => {
                 self.link.text = text;
-                self.edited(context);
+                self.edited();
                 false
             }
             Event::Caret(units) => {
                 self.build.caret = Some(units);
-                self.follow_caret(context)
+                self.follow_caret()
+            }
+            Event::Completing(line) => {
+                self.ask(Request::Words { line }, |app, response| {
+                    let is_assembly = app.view.language == Language::Assembly;
+                    let words = match response {
+                        Response::Words(words) if is_assembly => words.completions,
+                        _ => Vec::new(),
+                    };
+                    app.with_editor(|editor| editor.inner.offer(to_js(&words)));
+                });
+                false
             }
             Event::Pointer(units) => {
                 let offset = units.zip(self.editor.as_ref()).map(|(units, editor)| editor.offsets.to_bytes(units));
@@ -121,64 +148,6 @@ impl App {
             }
         }
     }
-
-    fn on_response(&mut self, context: &Context<Self>, family: usize, response: Response) {
-        match response {
-            Response::Built(view) => self.on_built(context, *view),
-            Response::Explained { row, explanation } if self.build.is_current() => {
-                self.explanations.insert(row, Some(Rc::new(*explanation)));
-            }
-            Response::Edit(edit) => self.on_flipped(Some(&edit)),
-            Response::Opened(opened) => self.on_opened(*opened),
-            Response::Unrecognised => self.ask_next_family(context, family),
-            Response::File { format, bytes } => files::download(&self.download_name(&format), &bytes),
-            Response::Refused(cause) => {
-                let file = self.opening.take().map(|opening| opening.file.name);
-                self.notice = Some(file.map_or(cause.clone(), |name| format!("{name} could not be opened: {cause}.")));
-                self.on_flipped(None);
-            }
-            Response::Explained { .. } => {}
-        }
-    }
-}
-
-fn listeners(context: &Context<App>) -> [EventListener; 6] {
-    let on = |name: &'static str, message: fn(&web_sys::Event) -> Option<Message>| {
-        let send = context.link().batch_callback(move |event: web_sys::Event| message(&event));
-        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), move |event| {
-            send.emit(event.clone())
-        })
-    };
-    [
-        on("hashchange", |_| Some(Message::HashChanged)),
-        on("resize", |_| Some(Message::Resized)),
-        on("pagehide", |_| Some(Message::Persist)),
-        on("dragover", |event| {
-            event.prevent_default();
-            None
-        }),
-        on("drop", |event| {
-            let file = event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.get(0)?;
-            event.prevent_default();
-            Some(Message::ReadFile(file))
-        }),
-        on("keydown", |event| history_key(event.dyn_ref()?)),
-    ]
-}
-
-/// Undo works from anywhere, so that it can take back a click on a bit.
-fn history_key(event: &KeyboardEvent) -> Option<Message> {
-    let has_own_history = event
-        .target_dyn_into::<Element>()
-        .is_some_and(|target| matches!(target.closest("input, .cm-editor"), Ok(Some(_))));
-    let message = match event.key().to_lowercase().as_str() {
-        _ if has_own_history || !(event.ctrl_key() || event.meta_key()) => return None,
-        "z" if !event.shift_key() => Message::Undo,
-        "z" | "y" => Message::Redo,
-        _ => return None,
-    };
-    event.prevent_default();
-    Some(message)
 }
 
 impl Component for App {
@@ -192,81 +161,65 @@ impl Component for App {
             selected: None,
             shown: None,
             notice: None,
-            was_copied: false,
+            copied: None,
             is_link_long: false,
             drafts: Vec::new(),
             editor_parent: NodeRef::default(),
+            exploring: Exploring::default(),
+            scope: context.link().clone(),
             editor: None,
-            workers: Workers::new(context.link().callback(|(family, response)| Message::Worker(family, response))),
             build: Build::default(),
             explanations: BTreeMap::new(),
             pointer: None,
             focus: None,
-            draft: None,
-            is_edited: false,
+            document: Document::default(),
             opening: None,
             reading: files::Reading::default(),
-            persisting: None,
-            _listeners: listeners(context),
+            _listeners: window_events::listen(context.link()),
         };
+        let restarted = "The assembler stopped answering and was started again. Your text is unchanged.";
+        workers::on_restart(app.later(|app, ()| app.notice = Some(restarted.to_owned())));
         app.start();
         app
     }
 
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Editor(event) => {
-                if !self.on_editor(context, event) {
+                if !self.on_editor(event) {
                     return false;
                 }
             }
-            Message::Worker(family, response) => self.on_response(context, family, response),
+            Message::Resume(then) => then(self),
             Message::Set(change) => {
                 change(&mut self.link);
                 self.rebuild();
-                self.persist_soon(context);
+                self.persist_soon();
             }
-            Message::Select(row) => {
-                self.select(context, Some(row));
-                self.reveal_selection();
-            }
+            Message::Select(row) => self.go_to_row(row),
+            Message::GoTo(place) => self.go_to(place.trim()),
             Message::Pointer(spot) => self.pointer = spot,
             Message::Focus(spot) => (self.focus, self.pointer) = (spot, self.pointer.filter(|_| spot.is_none())),
-            Message::Flip(spot) => self.flip(context, spot),
+            Message::Flip(spot) => self.change_bits(spot.row, Request::Flip { row: spot.row, bit: spot.bit }),
+            Message::EditField(spot) => self.exploring.editing = spot,
+            Message::SetField(spot, typed) => self.set_field(spot, typed),
+            Message::Pin => self.pin(),
             Message::Reveal(span) => self.with_editor(|editor| editor.reveal(span, true)),
             Message::Undo => self.with_editor(|editor| editor.inner.undo()),
             Message::Redo => self.with_editor(|editor| editor.inner.redo()),
-            Message::EditAsAssembly => {
-                let (text, language) = (self.view.disassembly.clone().unwrap_or_default(), Some(Language::Assembly));
-                self.replace_text(Link {
-                    text,
-                    language,
-                    window: Default::default(),
-                    reading: Default::default(),
-                    ..self.link.clone()
-                });
-                self.edited(context);
-            }
-            Message::Example(index) => self.load_example(index),
-            Message::Draft(key) => self.load_draft(&key),
-            Message::ReadFile(file) => {
-                self.reading = files::read(file.into(), context.link().callback(Message::FileRead))
-            }
-            Message::FileRead(Ok(file)) => self.open(file, None),
-            Message::FileRead(Err(cause)) => self.notice = Some(cause),
-            Message::OpenText => self.open(
-                Picked { name: "pasted".to_owned(), bytes: self.link.text.clone().into_bytes(), is_text: true },
-                None,
-            ),
+            Message::EditAsAssembly => self.edit_as_assembly(),
+            Message::Example(index) => self.navigate(|app| app.load_example(index)),
+            Message::Draft(key) => self.navigate(|app| app.load_draft(&key)),
+            Message::ReadFile(file) => self.read_file(file),
+            Message::OpenText => self.open_text(),
             Message::Kernel(name) => self.open_kernel(name),
-            Message::Export(format) => self.ask(Request::Export { format }),
-            Message::CopyLink => self.copy_link(context),
-            Message::Copied(result) => self.on_copied(context, result),
-            Message::HashChanged => drop(self.load_url()),
-            Message::Persist => self.persist(),
+            Message::Export(destination, format) => self.export(destination, format),
+            Message::HashChanged => self.follow_url(),
+            Message::Leaving => self.persist(),
             Message::Resized => {}
         }
         self.update_shown();
+        self.update_exploring();
         true
     }
 

@@ -1,7 +1,8 @@
 //! What the opened container holds, or the one that the source makes.
 
+use crate::app::exporting::Destination;
 use crate::app::{App, Message};
-use crate::catalog::CATALOG;
+use opscope_ui::catalog::CATALOG;
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -34,7 +35,7 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
                 <span>{ app.link.container.as_deref().map(|name| format!("{name}: ")) }{ format!("{} for {}", container.format, container.target) }</span>
                 <span class="spacer" />
                 if can_write {
-                    <button class="link" onclick={scope.callback(move |_| Message::Export(format.clone()))}>
+                    <button class="link" onclick={scope.callback(move |_| Message::Export(Destination::File, format.clone()))}>
                         { format!("Download {}", container.format) }
                     </button>
                 }

@@ -1,7 +1,10 @@
-use super::{Pointing, arrows, tab_index};
-use crate::app::App;
-use crate::focus::{Shown, Spot};
-use opscope_model::{Explanation, FieldInfo, Grid, LegalValue, RowKind};
+use super::field_editor::FieldEditor;
+use super::{Pointing, arrow_keys, tab_index};
+use crate::app::{App, Message};
+use crate::focus::{Aim, Shown, Spot};
+use opscope_model::link::escape;
+use opscope_model::{Elsewhere, Explanation, FieldInfo, Grid, LegalValue, RowKind};
+use opscope_ui::controls::link_button;
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -13,14 +16,15 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         _ => "Select an instruction to see its fields.",
     };
     html! {
-        <section class="pane fields" data-testid="fields" aria-label="Fields" onkeydown={arrows("ArrowUp", "ArrowDown")}>
+        <section class="pane fields" data-testid="fields" aria-label="Fields" onkeydown={arrow_keys("ArrowUp", "ArrowDown")}>
             <header>
                 <h2>{ "Fields" }</h2>
                 <code>{ app.shown.as_ref().map(|shown| shown.explanation.text.clone()) }</code>
             </header>
             if let Some(shown) = &app.shown {
-                <p class="summary">{ summary(&shown.explanation) }</p>
-                <div class="scroll">{ table(shown, scope) }</div>
+                <p class="summary">{ summary(&shown.explanation) }{ reference_link(app, shown) }</p>
+                { elsewhere(&shown.explanation, scope) }
+                <div class="scroll">{ table(shown, app.exploring.editing, scope) }</div>
                 <div class="about" tabindex="0" role="group" aria-label="Description">{ about(shown) }</div>
             } else {
                 <p class="empty">{ nothing }</p>
@@ -29,19 +33,19 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
     }
 }
 
-fn table(shown: &Shown, scope: &Scope<App>) -> Html {
+fn table(shown: &Shown, editing: Option<Spot>, scope: &Scope<App>) -> Html {
     let rows = |fields: &[FieldInfo], first_bit: u32| -> Html {
-        let with_children = |(index, field): (usize, &FieldInfo)| {
-            let children = field.children.iter().map(|child| row(shown, child, first_bit, true, false, scope));
+        let with_children = |field: &FieldInfo| {
+            let children = field.children.iter().map(|child| row(shown, child, first_bit, Aim::Child, editing, scope));
             html! {
                 <>
-                    { row(shown, field, first_bit, false, index == 0 && first_bit == 0, scope) }
+                    { row(shown, field, first_bit, Aim::Field, editing, scope) }
                     { for field.grid.as_ref().map(|picture| grid(field, picture)) }
                     { for children }
                 </>
             }
         };
-        fields.iter().enumerate().map(with_children).collect()
+        fields.iter().map(with_children).collect()
     };
     html! {
         <table>
@@ -57,22 +61,37 @@ fn table(shown: &Shown, scope: &Scope<App>) -> Html {
     }
 }
 
-fn row(shown: &Shown, field: &FieldInfo, first_bit: u32, is_child: bool, is_first: bool, scope: &Scope<App>) -> Html {
+fn row(shown: &Shown, field: &FieldInfo, first_bit: u32, aim: Aim, editing: Option<Spot>, scope: &Scope<App>) -> Html {
     let bit = first_bit + field.ranges.first().map_or(0, |[low, _]| *low);
-    let Pointing { enter, leave, focus, blur } = Pointing::at(Spot { row: shown.index, bit, is_child }, scope);
+    let spot = Spot { row: shown.index, bit, aim };
+    let Pointing { enter, leave, focus, blur } = Pointing::at(spot, scope);
+    let is_first = first_bit == 0 && shown.explanation.fields.first() == Some(field);
+    let edit = scope.callback(move |_| Message::EditField(Some(spot)));
+    let onkeydown = scope.batch_callback(move |event: KeyboardEvent| {
+        (event.key() == "Enter").then(|| {
+            event.prevent_default();
+            Message::EditField(Some(spot))
+        })
+    });
     let is_pointed = shown.field.as_ref().is_some_and(|(pointed, first)| pointed == field && *first == first_bit);
     let class = classes!(
         field.role.name(),
-        is_child.then_some("child"),
+        (aim == Aim::Child).then_some("child"),
         shown.lights_field(field, first_bit).then_some("lit"),
         is_pointed.then_some("pointed"),
     );
     html! {
-        <tr {class} tabindex={tab_index(is_first)} data-stop="" onmouseenter={enter} onmouseleave={leave} onfocus={focus} onblur={blur}>
+        <tr {class} tabindex={tab_index(is_first)} data-stop="" onmouseenter={enter} onmouseleave={leave} onfocus={focus} onblur={blur} {onkeydown}>
             <th scope="row">{ &field.name }</th>
             <td class="code">{ field.bit_list() }</td>
-            <td class="code value">{ &field.value }</td>
-            <td>{ &field.meaning }</td>
+            if editing == Some(spot) {
+                <td colspan="2">
+                    <FieldEditor field={field.clone()} done={scope.callback(move |typed: Option<String>| typed.map_or(Message::EditField(None), |typed| Message::SetField(spot, typed)))} />
+                </td>
+            } else {
+                <td class="code value editable" title="Click to edit" onclick={edit.clone()}>{ &field.value }</td>
+                <td class="editable" onclick={edit}>{ &field.meaning }</td>
+            }
         </tr>
     }
 }
@@ -97,10 +116,35 @@ fn summary(explanation: &Explanation) -> String {
         .map_or_else(|| explanation.doc.clone(), |problem| format!("This is no instruction: {problem}."))
 }
 
+fn reference_link(app: &App, shown: &Shown) -> Option<Html> {
+    let href = format!("#v=1&page=reference&arch={}&op={}", escape(&app.link.target), escape(&shown.row.name));
+    let has_page = !app.link.embed && shown.row.kind == RowKind::Instruction && shown.explanation.problem.is_none();
+    has_page.then(|| html! { <>{ " " }<a {href} aria-label="Reference for this instruction">{ "More" }</a></> })
+}
+
+/// What the same bytes are on the family's other targets.
+fn elsewhere(explanation: &Explanation, scope: &Scope<App>) -> Html {
+    let other = |other: &Elsewhere| {
+        let target = |name: &String| {
+            let target = name.clone();
+            link_button(name, scope.callback(move |_| App::set_target(target.clone())))
+        };
+        html! { <li>{ "On" }{ for other.targets.iter().map(target) }<code>{ &other.text }</code></li> }
+    };
+    html! {
+        if !explanation.elsewhere.is_empty() {
+            <details class="elsewhere" data-testid="elsewhere" open={explanation.problem.is_some()}>
+                <summary>{ "These bytes differ on other targets" }</summary>
+                <ul>{ for explanation.elsewhere.iter().map(other) }</ul>
+            </details>
+        }
+    }
+}
+
 /// The sentence and the legal values of the field that is pointed at.
 fn about(shown: &Shown) -> Html {
     let Some((field, _)) = &shown.field else {
-        return html! { <p class="hint">{ "Point at a token, a digit, a field or a bit to read about it." }</p> };
+        return html! { <p class="hint">{ "Point at a token, a digit, a field or a bit to read about it. Click a value, or press Enter on its row, to change it." }</p> };
     };
     let legal = |legal: &LegalValue| {
         let is_current = legal.value == field.value;

@@ -1,17 +1,20 @@
 use super::scroller::Scroller;
-use super::{Pointing, arrows, tab_index, toggle};
+use super::{Pointing, arrow_keys, arrows, tab_index, toggle};
 use crate::app::{App, Message};
-use crate::catalog::CATALOG;
 use crate::focus::{Shown, Spot};
 use opscope_model::playground::View;
 use opscope_model::{Row, RowKind};
+use opscope_ui::catalog::CATALOG;
 use std::rc::Rc;
+use web_sys::HtmlInputElement;
 use yew::html::Scope;
 use yew::prelude::*;
 
 const BYTES_PER_LINE: usize = 16;
 /// A longer run of data is cut short here.
 const LINES_PER_ROW: usize = 64;
+
+const LABELS_OFFERED: usize = 200;
 
 /// What each line is drawn from.
 struct Lines {
@@ -33,11 +36,14 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         (0..row.size).step_by(BYTES_PER_LINE).take(LINES_PER_ROW).map(move |start| (index, start))
     };
     let starts: Vec<(usize, usize)> = rows.iter().enumerate().flat_map(lines_of).collect();
-    let group =
-        if app.link.show_bytes { 1 } else { CATALOG.level(&app.link.target).map_or(4, |level| level.word_size) };
+    let group = if app.link.show_bytes { 1 } else { CATALOG.word_size(&app.link.target) };
     let widest = rows.iter().map(|row| row.size.min(BYTES_PER_LINE)).max().unwrap_or(0);
     let (count, selected) = (starts.len(), app.selected.map(|row| starts.partition_point(|(index, _)| *index < row)));
     let width = 2 * widest + widest.div_ceil(group);
+    let line_of = |row: usize| starts.partition_point(|(index, _)| *index < row);
+    let branches: Vec<[usize; 2]> = app.view.branches.iter().map(|rows| rows.map(line_of)).collect();
+    let class = classes!("pane", "hex", (!branches.is_empty()).then_some("has-branches"));
+    let overlay = Callback::from(move |lines| arrows::draw(&branches, lines, selected));
     let lines = Lines {
         view: Rc::clone(&app.view),
         starts,
@@ -48,7 +54,7 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         scope: scope.clone(),
     };
 
-    let (current, total, across) = (app.selected, rows.len(), arrows("ArrowLeft", "ArrowRight"));
+    let (current, total, across) = (app.selected, rows.len(), arrow_keys("ArrowLeft", "ArrowRight"));
     let onkeydown = scope.batch_callback(move |event: KeyboardEvent| {
         across.emit(event.clone());
         let step = [("ArrowUp", -1), ("ArrowDown", 1)].into_iter().find(|(key, _)| *key == event.key())?.1;
@@ -57,14 +63,35 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         current?.checked_add_signed(step).filter(|row| *row < total).map(Message::Select)
     });
     html! {
-        <section class="pane hex" data-testid="hex" aria-label="Machine code" {onkeydown}>
+        <section {class} data-testid="hex" aria-label="Machine code">
             <header>
                 <h2>{ "Machine code" }</h2>
-                <span class="spacer" />
+                { go_to(app, scope) }
                 { toggle("Show as", [("words", false), ("bytes", true)], app.link.show_bytes, |link, bytes| link.show_bytes = bytes, scope) }
             </header>
-            <Scroller label="Addresses and hex" {count} {selected} line={Callback::from(move |index| lines.draw(index))} />
+            <div class="column" {onkeydown}>
+                <Scroller label="Addresses and hex" {count} {selected} {overlay} line={Callback::from(move |index| lines.draw(index))} />
+            </div>
         </section>
+    }
+}
+
+fn go_to(app: &App, scope: &Scope<App>) -> Html {
+    let onchange = scope.batch_callback(|event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let place = input.value();
+        input.set_value("");
+        (!place.trim().is_empty()).then_some(Message::GoTo(place))
+    });
+    html! {
+        <>
+            <input class="go-to" list="labels" placeholder="Go to…" aria-label="Go to a label or an address" {onchange} />
+            <datalist id="labels">
+                for (name, _) in app.view.labels.iter().take(LABELS_OFFERED) {
+                    <option value={name.clone()} />
+                }
+            </datalist>
+        </>
     }
 }
 

@@ -1,14 +1,18 @@
 //! One file for each part of the page, and the controls that they share.
 
+mod arrows;
 pub mod bits;
+pub mod compare;
 pub mod container;
 mod disassembly;
+mod field_editor;
 pub mod fields;
 pub mod header;
 pub mod hex;
 pub mod problems;
 mod scroller;
 pub mod source;
+pub mod splitter;
 
 use crate::app::{App, Message};
 use crate::focus::Spot;
@@ -54,10 +58,10 @@ fn toggle<T: Copy + PartialEq + 'static>(
 }
 
 /// Moves the focus among a pane's `data-stop` elements with two arrow keys, so that the pane is one stop for Tab.
-fn arrows(back: &'static str, forward: &'static str) -> Callback<KeyboardEvent> {
+fn arrow_keys(back: &'static str, forward: &'static str) -> Callback<KeyboardEvent> {
     let neighbour = move |event: &KeyboardEvent| {
         let step = [(back, -1), (forward, 1)].into_iter().find(|(key, _)| *key == event.key())?.1;
-        let current = event.target_dyn_into::<Element>()?;
+        let current = event.target_dyn_into::<Element>().filter(|element| element.has_attribute("data-stop"))?;
         let stops = current.closest(".pane").ok()??.query_selector_all("[data-stop]").ok()?;
         let index = (0..stops.length()).find(|&index| stops.item(index).as_ref() == Some(&*current))?;
         stops.item(index.checked_add_signed(step)?)?.dyn_into::<HtmlElement>().ok()?.focus().ok()

@@ -1,6 +1,7 @@
 use crate::app::{App, Message};
 use crate::editor::span_in_editor;
 use opscope_model::Diagnostic;
+use opscope_ui::controls::with_code;
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -36,16 +37,4 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
             }
         </ul>
     }
-}
-
-/// Sets what a message has in backticks as code.
-fn with_code(message: &str) -> Html {
-    let part = |(index, text): (usize, &str)| {
-        if index % 2 == 1 {
-            html! { <code>{ text }</code> }
-        } else {
-            html! { { text } }
-        }
-    };
-    message.split('`').enumerate().map(part).collect()
 }

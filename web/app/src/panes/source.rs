@@ -1,7 +1,7 @@
-use super::header::{option, picker};
 use super::{disassembly, toggle};
 use crate::app::{App, Message};
 use opscope_model::{Language, Reading, Window, parse_number};
+use opscope_ui::controls::{link_button, option, picker};
 use web_sys::HtmlInputElement;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -24,6 +24,8 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
             if is_hex {
                 { hex_settings(app, scope) }
                 { disassembly::view(app, scope) }
+            } else if !app.exploring.hint.usage().is_empty() {
+                <p class="usage code" data-testid="usage" tabindex="0" aria-label="Operand forms" role="note">{ app.exploring.hint.usage().join("\n") }</p>
             }
         </section>
     }
@@ -34,7 +36,7 @@ fn kernels(app: &App, scope: &Scope<App>) -> Option<Html> {
     let whole = app.link.kernel.is_none().then(|| option("", "All kernels"));
     let options =
         whole.into_iter().chain(container.kernels.iter().map(|kernel| option(&kernel.name, &kernel.name))).collect();
-    Some(picker("Kernel", app.link.kernel.as_deref().unwrap_or(""), options, Message::Kernel, scope))
+    Some(picker("Kernel", app.link.kernel.as_deref().unwrap_or(""), options, scope.callback(Message::Kernel)))
 }
 
 fn hex_settings(app: &App, scope: &Scope<App>) -> Html {
@@ -52,6 +54,12 @@ fn hex_settings(app: &App, scope: &Scope<App>) -> Html {
     let readings = [("bytes", Reading::Bytes), ("words", Reading::Words)];
     html! {
         <div class="hex-settings">
+            if let Some((wrapping, window)) = app.view.wrapping.clone() {
+                <div class="offer">
+                    { format!("This looks like {wrapping}.") }
+                    { link_button("Take the code alone", scope.callback(move |_| Message::set(move |link| link.window = window))) }
+                </div>
+            }
             <div>
                 if !app.view.detected.is_empty() {
                     <span>{ format!("Read as {}.", app.view.detected) }</span>

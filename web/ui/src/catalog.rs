@@ -4,10 +4,14 @@ use opscope_model::TargetInfo;
 use opscope_model::link::Link;
 use serde::Deserialize;
 use std::sync::LazyLock;
-use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen::prelude::*;
 
-pub static CATALOG: LazyLock<Catalog> =
-    LazyLock::new(|| serde_wasm_bindgen::from_value(crate::bridge::catalog()).unwrap_throw());
+#[wasm_bindgen(js_namespace = opscope)]
+extern "C" {
+    fn catalog() -> JsValue;
+}
+
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| serde_wasm_bindgen::from_value(catalog()).unwrap_throw());
 
 #[derive(Deserialize)]
 pub struct Catalog {
@@ -43,6 +47,11 @@ impl Catalog {
     pub fn family(&self, target: &str) -> usize {
         let level = self.level(target);
         self.families.iter().position(|family| level.is_some_and(|level| level.family == family.name)).unwrap_or(0)
+    }
+
+    /// Bytes in a word as the target's tools print it.
+    pub fn word_size(&self, target: &str) -> usize {
+        self.level(target).map_or(4, |level| level.word_size)
     }
 
     pub fn examples(&self) -> impl Iterator<Item = &Example> {

@@ -1,7 +1,7 @@
 //! Bit diagrams as a standalone SVG picture.
 
-use opscope::{Explanation, FieldInfo, Role};
-use opscope_model::diagram::{LANE_BITS, Lane, lanes};
+use crate::diagram::{LANE_BITS, Lane, lanes};
+use crate::{Explanation, FieldInfo, Role};
 use quick_xml::escape::escape;
 
 /// Characters for each bit, and the width of one in pixels.
@@ -55,7 +55,7 @@ impl Picture {
     fn section(&mut self, title: &str, fields: &[FieldInfo]) {
         self.y += LINE;
         self.text(MARGIN, self.y, "start", "black", title);
-        lanes(fields, CELL).iter().for_each(|lane| self.lane(lane, fields));
+        lanes(fields, LANE_BITS, CELL).iter().for_each(|lane| self.lane(lane, fields));
         self.y += MARGIN;
     }
 

@@ -1,7 +1,6 @@
 //! Assembled bytes as text.
 
-use opscope::{Assembly, Row};
-use opscope_model::{hex_bytes, hex_words};
+use crate::{Assembly, Row, hex_bytes, hex_words};
 
 const BYTES_PER_LINE: usize = 16;
 
@@ -24,6 +23,10 @@ pub fn listing(assembly: &Assembly, source: &str, word_size: usize) -> String {
 
 pub fn hex(bytes: &[u8]) -> String {
     bytes.chunks(BYTES_PER_LINE).map(|line| hex_bytes(line, " ") + "\n").collect()
+}
+
+pub fn words(bytes: &[u8], word_size: usize) -> String {
+    bytes.chunks(BYTES_PER_LINE).map(|line| format!("0x{}\n", hex_words(line, word_size).join(" 0x"))).collect()
 }
 
 fn elements(bytes: &[u8]) -> String {

@@ -1,12 +1,18 @@
 //! What the page's workers run. This is not part of the stable API.
 
+mod editing;
+mod navigation;
+mod samples;
+mod study;
+mod words;
+
 use crate::disassemble::open;
 use crate::hex::{self, Hex};
 use crate::{AssembleOptions, DisassembleOptions, Target};
 use opscope_family::{Mode, Selection};
 use opscope_model::link::Link;
-use opscope_model::playground::{Edit, Opened, Request, Response, View};
-use opscope_model::{Diagnostic, Language, RowKind};
+use opscope_model::playground::{Opened, Request, Response, View};
+use opscope_model::{Diagnostic, Explanation, Language, Reading, RowKind};
 use opscope_source::Assembled;
 
 /// Answers requests, and keeps the last build for those that refer to its rows.
@@ -31,14 +37,35 @@ pub fn language_of(text: &str) -> Language {
 impl Session {
     pub fn answer(&mut self, request: Request) -> Response {
         let built = || self.built.as_ref().ok_or_else(|| "Nothing has been assembled yet.".to_owned());
+        let explained = |explanation| Response::Explained(Box::new(explanation));
         let response = match request {
             Request::Build(link) => Ok(Response::Built(Box::new(self.build(*link)))),
-            Request::Explain { row } => built().and_then(|built| built.explain(row)),
-            Request::Flip { row, bit } => built().and_then(|built| built.flip(row, bit)).map(Response::Edit),
-            Request::Export { format } => built().and_then(|built| built.export(format)),
-            Request::Open { target, bytes, kernel } => open_file(&target, &bytes, kernel)
-                .map(|opened| opened.map_or(Response::Unrecognised, |opened| Response::Opened(Box::new(opened))))
+            Request::Explain { row } => {
+                built().and_then(|built| Ok(explained(built.target.with_elsewhere(built.explain(row)?))))
+            }
+            Request::Flip { row, bit } => built().and_then(|built| built.flip(row, &[bit])).map(Response::Edit),
+            Request::Preview { row, bit } => {
+                built().and_then(|built| built.rewrite(row, &[bit])).map(|new| Response::Text(new.text))
+            }
+            Request::Set { row, bit, is_child, typed } => {
+                built().and_then(|built| built.set(row, bit, is_child, typed.trim())).map(Response::Edit)
+            }
+            Request::Words { line } => built().map(|built| Response::Words(words::on_line(built.target, &line, true))),
+            Request::Usage { line } => {
+                built().map(|built| Response::Words(words::on_line(built.target, &format!("{line} "), false)))
+            }
+            Request::Export { format } => built().and_then(|built| built.file(&format)).map(Response::File),
+            Request::Lone { target, hex, on } => {
+                explain_lone(&target, &hex, on.as_deref()).map(explained).map_err(|error| error.to_string())
+            }
+            Request::Study { target, request } => Target::new(&target)
+                .and_then(|target| study::answer(target, request))
+                .map(Response::Study)
                 .map_err(|error| error.to_string()),
+            Request::Open { target, bytes, kernel } => match open_file(&target, &bytes, kernel) {
+                Ok(opened) => Ok(opened.map_or(Response::Unrecognised, |opened| Response::Opened(Box::new(opened)))),
+                Err(error) => Err(error.to_string()),
+            },
         };
         response.unwrap_or_else(Response::Refused)
     }
@@ -66,6 +93,7 @@ impl Built {
                 target.disassemble_hex(&read, &DisassembleOptions { window: link.window, ..Default::default() })?;
             (view.reading, view.detected) = (read.reading, read.description.clone());
             view.apparent_reading = read.apparent_reading;
+            view.wrapping = disassembly.wrapping;
             view.disassembly = Some(disassembly.source.clone());
             (hex, hex_warnings) = (Some((read, disassembly.source)), Some(disassembly.diagnostics));
         }
@@ -84,6 +112,7 @@ impl Built {
         let diagnostics = hex_warnings.unwrap_or_else(|| assembled.diagnostics.clone());
         view.assembly = target.flatten(&assembled.module, assembled.rows.clone(), diagnostics);
         let built = Built { target, link, hex, assembled };
+        (view.labels, view.branches) = built.navigation();
         view.container = built.container().and_then(|bytes| crate::inspect(&bytes).ok());
         Ok(built)
     }
@@ -104,10 +133,6 @@ impl Built {
         }
     }
 
-    fn export(&self, format: String) -> Result<Response, String> {
-        Ok(Response::File { bytes: self.file(&format)?, format })
-    }
-
     fn select(&self, index: usize) -> Result<Selection<'_>, String> {
         let has_fields =
             self.assembled.rows.get(index).is_some_and(|each| !matches!(each.row.kind, RowKind::Data | RowKind::Error));
@@ -116,39 +141,20 @@ impl Built {
             .ok_or_else(|| "This row has no fields.".to_owned())
     }
 
-    fn explain(&self, row: usize) -> Result<Response, String> {
-        let explanation = Box::new(self.target.family.explain_row(self.target.mode, self.select(row)?));
-        Ok(Response::Explained { row, explanation })
+    fn explain(&self, row: usize) -> Result<Explanation, String> {
+        Ok(self.target.family.explain_row(self.target.mode, self.select(row)?))
     }
 
-    fn flip(&self, row: usize, bit: u32) -> Result<Edit, String> {
-        let (selection, Target { family, mode }) = (self.select(row)?, self.target);
-        if let Some((hex, _)) = &self.hex {
-            return self.flip_digit(hex, selection, bit);
-        }
-        let rewrite = family.flip(mode, selection, bit, &self.link.text)?;
-        let row = self.assembled.rows.get(rewrite.index).map(|placed| &placed.row);
-        // A row that an include or a macro made has the span of the line that brought it in, and no tokens.
-        let is_own_line = |row: &&opscope_model::Row| row.kind != RowKind::Instruction || !row.tokens.is_empty();
-        let span = row
-            .filter(is_own_line)
-            .and_then(|row| row.span)
-            .ok_or("This instruction has no line of its own to rewrite.")?;
-        Ok(Edit { span, text: rewrite.text })
+    /// The text that was assembled.
+    fn source(&self) -> &str {
+        self.hex.as_ref().map_or(&self.link.text, |(_, source)| source)
     }
+}
 
-    fn flip_digit(&self, hex: &Hex, selection: Selection, bit: u32) -> Result<Edit, String> {
-        let layouts = self.target.family.explain_row(self.target.mode, selection).layouts;
-        let first = (self.link.window.offset + selection.row().offset as u64) * 8;
-        let position = match layouts.iter().rfind(|layout| layout.first_bit <= bit) {
-            Some(layout) => layout
-                .bits_before
-                .and_then(|before| (first + u64::from(bit - layout.first_bit)).checked_sub(before.into())),
-            None => Some(first + u64::from(bit)),
-        };
-        let no_digit = "No hex digit of the text holds this bit. Choose “Edit as assembly” to change it.";
-        position.and_then(|position| hex.flip(&self.link.text, position)).ok_or_else(|| no_digit.to_owned())
-    }
+fn explain_lone(target: &str, hex: &str, on: Option<&str>) -> Result<Explanation, Diagnostic> {
+    let (target, bytes) = (Target::new(target)?, hex::read(hex, "", Reading::Bytes, false)?.bytes);
+    let Some(other) = on.map(Target::new).transpose()? else { return target.explain_bytes(&bytes) };
+    other.explain_bytes(&other.encode(&target.decode(&bytes)?)?)
 }
 
 /// A container opens as source. `chosen` is the target for one that names none.

@@ -8,8 +8,8 @@ use opscope_model::limits;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlAnchorElement;
-use yew::Callback;
+use web_sys::{HtmlAnchorElement, HtmlInputElement};
+use yew::prelude::*;
 
 /// How long the browser gets to start a download before its bytes are freed.
 const DOWNLOAD_MILLISECONDS: u32 = 60_000;
@@ -47,6 +47,19 @@ pub fn read(file: File, done: Callback<Result<Picked, String>>) -> Reading {
     });
     reading.replace(Some(as_text));
     reading
+}
+
+/// A button that opens a file.
+pub fn picker(label: &'static str, chosen: Callback<File>) -> Html {
+    let onchange = chosen.filter_reform(|event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let file = input.files()?.get(0);
+        // Without this, choosing the same file again does nothing.
+        input.set_value("");
+        file.map(File::from)
+    });
+    let onchange = move |event| onchange.emit(event).unwrap_or(());
+    html! { <label class="button">{ label }<input type="file" class="unseen" {onchange} /></label> }
 }
 
 pub fn download(name: &str, bytes: &[u8]) {
