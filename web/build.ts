@@ -39,7 +39,7 @@ function buildWasm(name: string, crate: string, bindings: string, ending: string
   const [script, wasm] = [join(cache, `${stem}.js`), join(cache, `${stem}.wasm`)];
   if (!existsSync(wasm)) {
     run("wasm-bindgen", built, "--target", bindings, "--no-typescript", "--out-dir", cache, "--out-name", stem);
-    run("wasm-opt", "-Oz", ...wasmFeatures, join(cache, `${stem}_bg.wasm`), "--output", wasm);
+    run("wasm-opt", "-Oz", "--converge", ...wasmFeatures, join(cache, `${stem}_bg.wasm`), "--output", wasm);
   }
   const published = hashed(name, stem, ending);
   const code = readFileSync(script, "utf8") + ending.replace('"WASM"', `"${published}.wasm"`);

@@ -25,7 +25,8 @@ fn newest_targets() -> Vec<String> {
 fn every_snippet_of_every_lesson_assembles_without_a_problem() {
     for path in entries("static/lessons") {
         let lesson = std::fs::read_to_string(&path).unwrap();
-        let snippets: Vec<_> = lesson.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect();
+        let snippets: Vec<_> =
+            lesson.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect();
         assert!(!snippets.is_empty(), "{path:?}");
         for (info, text) in snippets {
             let words: Vec<&str> = info.split(' ').collect();
@@ -33,7 +34,10 @@ fn every_snippet_of_every_lesson_assembles_without_a_problem() {
             let link = Link { target: words[0].to_owned(), text: text.to_owned(), language, ..Link::default() };
             let Response::Built(view) = Session::default().answer(Request::Build(Box::new(link))) else { panic!() };
             assert_eq!(view.assembly.diagnostics, [], "{text}");
-            assert!(view.assembly.rows.iter().all(|row| !row.name.starts_with('.')) && !view.assembly.code.is_empty(), "{text}");
+            assert!(
+                view.assembly.rows.iter().all(|row| !row.name.starts_with('.')) && !view.assembly.code.is_empty(),
+                "{text}"
+            );
         }
     }
 }

@@ -15,15 +15,6 @@ interface App {
   default(options: { module_or_path: string }): Promise<unknown>;
 }
 
-const wantsStudy = (): boolean => /[#&]page=/.test(location.hash);
-const isStudy = wantsStudy();
-
-addEventListener("hashchange", (event) => {
-  if (wantsStudy() === isStudy) return;
-  event.stopImmediatePropagation();
-  location.reload();
-});
-
 // A frame of the same origin, such as a lesson's snippet, grows to fit.
 if (frameElement) {
   const fit = (): void => frameElement?.setAttribute("height", String(Math.ceil(document.body.scrollHeight)));
@@ -35,15 +26,28 @@ Object.assign(globalThis, {
   opscope: { Editor, catalog, changeSetting, copyText, lastPlayground, pictureOf, rem, setting },
 });
 
-const playground = document.querySelector<HTMLLinkElement>("link#app");
-const script = isStudy ? `./${STUDY}.js` : playground?.href;
-const wasm = isStudy ? `./${STUDY}.wasm` : playground?.dataset["wasm"];
-try {
-  const app: App = await import(script ?? "");
-  await app.default({ module_or_path: wasm ?? "" });
-} catch (error) {
-  document.body.textContent = `opscope could not start: ${String(error)}`;
+const link = document.querySelector<HTMLLinkElement>("link#app");
+const unstarted = new Map<string, [script: string, wasm: string]>([
+  ["playground", [link?.href ?? "", link?.dataset["wasm"] ?? ""]],
+  ["study", [`./${STUDY}.js`, `./${STUDY}.wasm`]],
+]);
+
+/** Shows one app and hides the other. Each is fetched when it is first wanted. */
+async function show(): Promise<void> {
+  const wanted = /[#&]page=/.test(location.hash) ? "study" : "playground";
+  for (const root of document.querySelectorAll<HTMLElement>("body > div[id]")) root.hidden = root.id !== wanted;
+  const [script, wasm] = unstarted.get(wanted) ?? [];
+  if (!unstarted.delete(wanted) || !script || !wasm) return;
+  try {
+    const app: App = await import(script);
+    await app.default({ module_or_path: wasm });
+  } catch (error) {
+    document.getElementById(wanted)?.append(`opscope could not start: ${String(error)}`);
+  }
 }
+
+addEventListener("hashchange", show);
+await show();
 
 if (self === top) {
   // Without a service worker the page still works, online.

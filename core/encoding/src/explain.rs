@@ -4,7 +4,7 @@ use crate::cursor::is_word_byte;
 use crate::print::{Sink, print_into};
 use crate::table::illegality;
 use crate::{Field, Form, Table, Word, ranges};
-use opscope_model::{Explanation, FieldInfo, LegalValue, Role, build, hex_bytes};
+use opscope_model::{Explanation, FieldInfo, LegalValue, Role, build, hex_bytes, sort_by_rank};
 use std::ops::Range;
 
 const OPCODE_DOC: &str = "Says which instruction this is, and so how the other bits are to be read.";
@@ -59,7 +59,7 @@ pub fn describe(form: &Form, word: Word, site: &Site) -> Explanation {
         fields.push(info);
     }
     // Operands first, as a reader looks for them first.
-    fields.sort_by_key(|field| match field.role {
+    sort_by_rank(&mut fields, |field| match field.role {
         Role::Opcode => 0,
         Role::Predicate => 2,
         Role::Modifier => 3,

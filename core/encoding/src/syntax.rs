@@ -105,6 +105,7 @@ impl From<&'static str> for Node {
 }
 
 impl From<Field> for Node {
+    #[inline(never)]
     fn from(field: Field) -> Node {
         Node::Field(field)
     }

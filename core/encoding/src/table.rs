@@ -1,7 +1,7 @@
 use crate::codec::{Scope, Site};
 use crate::{Bits, Encoded, Failure, Form, Node, Word, parse, print};
+use opscope_model::sort_by_rank;
 use opscope_model::wording::{did_you_mean, quoted};
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ impl Table {
         for (index, form) in &numbered {
             by_mnemonic.entry(form.mnemonic.to_ascii_uppercase()).or_default().push(*index);
         }
-        numbered.sort_by_key(|(_, form)| Reverse(form.priority));
+        sort_by_rank(&mut numbered, |(_, form)| (u8::MAX - form.priority).into());
         for (index, form) in numbered {
             let (fixed, free) = (key.get(form.opcode.value), key.get(!form.opcode.mask));
             let subsets = std::iter::successors(Some(free), |&subset| Some(subset.checked_sub(1)? & free));

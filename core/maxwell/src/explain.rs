@@ -8,7 +8,7 @@ use crate::level::Sm;
 use opscope_encoding::codec::Site;
 use opscope_encoding::{Word, describe};
 use opscope_family::{Labels, Rewrite, Selection};
-use opscope_model::{Explanation, FieldInfo, Layout, Role, RowKind, build, hex_bytes};
+use opscope_model::{Explanation, FieldInfo, Layout, Role, RowKind, build, hex_bytes, sort_by_rank};
 
 pub fn word_of(bytes: &[u8]) -> Option<u64> {
     bytes.try_into().ok().map(u64::from_le_bytes)
@@ -45,7 +45,7 @@ fn full_word(selection: Selection) -> Word {
 /// The fields of a slot, with its first bit at `low`.
 fn slot_fields(slot: u64, low: u32) -> Vec<FieldInfo> {
     let mut fields = describe(&PREFIX, SLOT.place(slot), &Site::at(0)).fields;
-    fields.sort_by_key(|field| field.ranges.clone());
+    sort_by_rank(&mut fields, |field| field.positions().next().unwrap_or(0).into());
     for field in &mut fields {
         field.ranges.iter_mut().for_each(|range| *range = range.map(|bit| bit - SLOT.first() + low));
         field.spans.clear();

@@ -1,6 +1,6 @@
 //! The geometry of a bit diagram, shared by the page, the terminal and SVG.
 
-use crate::FieldInfo;
+use crate::{FieldInfo, sort_by_rank};
 
 /// The width of a lane wherever there is room.
 pub const LANE_BITS: u32 = 32;
@@ -49,7 +49,7 @@ pub fn lanes(fields: &[FieldInfo], lane_bits: u32, cell: usize) -> Vec<Lane> {
     let lane = |index: u32| {
         let (low, high) = (index * lane_bits, ((index + 1) * lane_bits).min(width) - 1);
         let mut boxes: Vec<_> = fields.iter().enumerate().flat_map(|each| boxes(each, low, high)).collect();
-        boxes.sort_by_key(|each| high - each.high);
+        sort_by_rank(&mut boxes, |each| (high - each.high).into());
         place_labels(&mut boxes, cell);
         Lane { high, low, boxes }
     };
@@ -90,7 +90,7 @@ fn place_labels(boxes: &mut [FieldBox], cell: usize) {
     }
     // Labels that fit their boxes go first, so that only the long ones move down.
     let mut order: Vec<&mut FieldBox> = boxes.iter_mut().collect();
-    order.sort_by_key(|each| each.label.chars().count() >= each.width() * cell);
+    sort_by_rank(&mut order, |each| (each.label.chars().count() >= each.width() * cell).into());
     let mut taken: Vec<(usize, usize, usize)> = Vec::new();
     for each in order {
         let (start, end) = (each.label_column, each.label_column + each.label.chars().count());

@@ -12,6 +12,7 @@ pub mod limits;
 pub mod link;
 mod listing;
 pub mod playground;
+#[cfg(feature = "study")]
 pub mod study;
 pub mod svg;
 mod target;
@@ -34,6 +35,11 @@ macro_rules! build {
         $(built.$field = $crate::build!(@value $field $($value)?);)*
         built
     }};
+}
+
+/// A stable sort. Every caller shares its code, whereas each `sort_by_key` adds kilobytes to the page's download.
+pub fn sort_by_rank<T>(items: &mut [T], rank: impl FnMut(&T) -> u64) {
+    items.sort_by_cached_key(rank);
 }
 
 /// Bytes in memory order as lower-case hex, with `separator` between them.

@@ -2,7 +2,9 @@
 
 use crate::container::{ELF_MAGIC, UNKNOWN_ELF};
 use crate::link::Link;
-use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role, Window, study};
+#[cfg(feature = "study")]
+use crate::study;
+use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role, Window};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,7 @@ pub enum Request {
         hex: String,
         on: Option<String>,
     },
+    #[cfg(feature = "study")]
     Study {
         target: String,
         request: study::Request,
@@ -64,6 +67,7 @@ pub enum Response {
     Explained(Box<Explanation>),
     Text(String),
     Words(Words),
+    #[cfg(feature = "study")]
     Study(study::Response),
     Edit(Edit),
     Opened(Box<Opened>),

@@ -3,6 +3,7 @@
 
 use gloo::utils::window;
 use opscope_model::link::Link;
+use opscope_model::sort_by_rank;
 use web_sys::Storage;
 
 /// What follows is the time of the draft's last change, in milliseconds.
@@ -23,7 +24,7 @@ fn storage() -> Option<Storage> {
 fn keys(storage: &Storage) -> Vec<String> {
     let all = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok().flatten());
     let mut keys: Vec<String> = all.filter(|key| key.starts_with(PREFIX)).collect();
-    keys.sort_by(|one, other| other.cmp(one));
+    sort_by_rank(&mut keys, |key| u64::MAX - key[PREFIX.len()..].parse().unwrap_or(0));
     keys
 }
 

@@ -10,5 +10,5 @@ mod panes;
 mod render;
 
 fn main() {
-    yew::Renderer::<app::App>::new().render();
+    opscope_ui::start::<app::App>("playground");
 }

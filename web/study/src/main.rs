@@ -33,10 +33,15 @@ fn Study() -> Html {
     let route = Route::current();
     let subject =
         ["op", "name"].iter().find_map(|key| route.get(key)).map(|subject| format!("{subject} · ")).unwrap_or_default();
-    use_effect_with(format!("{subject}{} · opscope", route.page()), |title| {
+    let title =
+        if route.page().is_empty() { "opscope".to_owned() } else { format!("{subject}{} · opscope", route.page()) };
+    use_effect_with(title, |title| {
         document().set_title(title);
         window().scroll_to_with_x_and_y(0.0, 0.0);
     });
+    if route.page().is_empty() {
+        return Html::default();
+    }
     let props = route::Props { route: route.clone(), width };
     html! {
         <div class="page">
@@ -54,5 +59,5 @@ fn Study() -> Html {
 }
 
 fn main() {
-    yew::Renderer::<Study>::new().render();
+    opscope_ui::start::<Study>("study");
 }

@@ -119,7 +119,7 @@ fn form(target: &str, form: &FormInfo, first_doc: &str) -> Html {
     let example = |example: &Explanation| {
         html! {
             <div class="example">
-                <p><code>{ &example.text }</code>{ " " }<a href={format!("./#{}", playground(target, &example.text).to_fragment())}>{ "Try it" }</a></p>
+                <p><code>{ &example.text }</code>{ " " }<a href={format!("#{}", playground(target, &example.text).to_fragment())}>{ "Try it" }</a></p>
                 { Diagram::fitting(PAGE_WIDTH).picture(&example.fields, &|bit| (bit.digit(), false)) }
             </div>
         }

@@ -20,8 +20,11 @@ extern "C" {
 pub fn navigation(current: &str, target: &str) -> Html {
     let entry = |(page, title): (&str, &str)| {
         let arch = opscope_model::link::escape(target);
-        let href =
-            if page.is_empty() { format!("./{}", last_playground()) } else { format!("#v=1&page={page}&arch={arch}") };
+        let href = if page.is_empty() {
+            Some(last_playground()).filter(|fragment| !fragment.is_empty()).unwrap_or("#".to_owned())
+        } else {
+            format!("#v=1&page={page}&arch={arch}")
+        };
         let href = (page != current || !page.is_empty()).then_some(href);
         html! { <a {href} aria-current={(page == current).then_some("page")}>{ title }</a> }
     };

@@ -132,7 +132,9 @@ impl Float {
         let step = 1 << self.dropped(width);
         let toward_zero = pattern & !(step - 1);
         let mut neighbours = [toward_zero, toward_zero.wrapping_add(step)].map(|pattern| self.format.value(pattern));
-        neighbours.sort_by(f64::total_cmp);
+        if neighbours[0] > neighbours[1] {
+            neighbours.reverse();
+        }
         let spell = |value: f64| {
             let mut text = String::new();
             (self.style)(Number::Finite(value), &mut text);

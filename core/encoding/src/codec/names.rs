@@ -1,5 +1,6 @@
 use super::{Codec, Miss, RESERVED, Scope, Site, Value};
 use crate::Cursor;
+use opscope_model::sort_by_rank;
 
 /// A value, its text, and its meaning. With no meaning, the text says it all.
 pub type Name = (u64, &'static str, &'static str);
@@ -55,7 +56,7 @@ impl Codec for Names {
 
     fn named_values(&self) -> Vec<u64> {
         let mut values: Vec<u64> = self.0.iter().map(|name| name.0).collect();
-        values.sort_unstable();
+        sort_by_rank(&mut values, |value| *value);
         values.dedup();
         values
     }

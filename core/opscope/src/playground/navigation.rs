@@ -2,7 +2,7 @@
 
 use super::Built;
 use opscope_encoding::Form;
-use opscope_model::RowKind;
+use opscope_model::{RowKind, sort_by_rank};
 
 fn can_branch(form: &Form) -> bool {
     let mut has_target = false;
@@ -18,7 +18,7 @@ impl Built {
         let shown = rows.iter().enumerate().filter(|(_, placed)| placed.row.kind != RowKind::Framing);
         let mut places: Vec<(usize, u64, usize)> =
             shown.map(|(index, placed)| (placed.section, placed.row.address, index)).collect();
-        places.sort_unstable();
+        sort_by_rank(&mut places, |place| place.0 as u64);
         // A target that names a control word leads to the instruction after it.
         let row_at = |section: usize, address: u64| {
             let next = places.get(places.partition_point(|place| (place.0, place.1) < (section, address)))?;

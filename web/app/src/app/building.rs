@@ -71,7 +71,8 @@ impl App {
         self.explanations.clear();
         self.exploring.editing = None;
         self.reselect();
-        if is_fresh {
+        // The caret is left alone if someone has moved it while this was loading.
+        if is_fresh && self.build.caret.is_none() {
             self.exploring.line = None;
             self.reveal_selection();
         }
@@ -142,7 +143,7 @@ impl App {
             self.shown = None;
             return;
         };
-        match self.explanations.get(&index) {
+        match self.explanations.iter().rfind(|(row, _)| *row == index).map(|(_, answer)| answer) {
             Some(Some(explanation)) => {
                 self.shown = Some(Shown::new(
                     index,
@@ -152,10 +153,10 @@ impl App {
                 ))
             }
             None if self.build.is_current() => {
-                self.explanations.insert(index, None);
+                self.explanations.push((index, None));
                 self.ask(Request::Explain { row: index }, move |app, response| {
                     if let (Response::Explained(explanation), true) = (response, app.build.is_current()) {
-                        app.explanations.insert(index, Some(Rc::new(*explanation)));
+                        app.explanations.push((index, Some(Rc::new(*explanation))));
                     }
                 });
             }

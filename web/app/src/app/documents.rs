@@ -31,7 +31,7 @@ fn current_fragment() -> String {
 
 impl App {
     pub(super) fn start(&mut self) {
-        if self.load_url() {
+        if !opscope_ui::is_study_shown() && self.load_url() {
             return;
         }
         let notice = self.notice.take();
@@ -43,7 +43,10 @@ impl App {
     }
 
     pub(super) fn follow_url(&mut self) {
-        self.load_url();
+        // Coming back from a study page, the state is still here.
+        if current_fragment() != self.document.fragment {
+            self.load_url();
+        }
         self.persist_soon();
     }
 

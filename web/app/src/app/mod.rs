@@ -22,7 +22,6 @@ use opscope_model::playground::{Request, Response, View};
 use opscope_model::{Explanation, Language};
 use opscope_ui::catalog::CATALOG;
 use opscope_ui::{files, workers};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use web_sys::Element;
 use yew::html::Scope;
@@ -81,7 +80,8 @@ pub struct App {
     scope: Scope<App>,
     editor: Option<Editor>,
     build: Build,
-    explanations: BTreeMap<usize, Option<Rc<Explanation>>>,
+    /// The rows whose explanations have been asked for, and the answers so far.
+    explanations: Vec<(usize, Option<Rc<Explanation>>)>,
     pointer: Option<Spot>,
     focus: Option<Spot>,
     document: Document,
@@ -169,7 +169,7 @@ impl Component for App {
             scope: context.link().clone(),
             editor: None,
             build: Build::default(),
-            explanations: BTreeMap::new(),
+            explanations: Vec::new(),
             pointer: None,
             focus: None,
             document: Document::default(),

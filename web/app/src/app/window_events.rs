@@ -8,7 +8,9 @@ use yew::prelude::*;
 
 pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
     let on = |name: &'static str, message: fn(&Event) -> Option<Message>| {
-        let send = scope.batch_callback(move |event: Event| message(&event));
+        let send = scope.batch_callback(move |event: Event| {
+            if opscope_ui::is_study_shown() && name != "pagehide" { None } else { message(&event) }
+        });
         EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), move |event| {
             send.emit(event.clone())
         })

@@ -1,5 +1,6 @@
 //! Arrows from branches to their targets, in the margin of the machine code.
 
+use opscope_model::sort_by_rank;
 use std::ops::Range;
 use yew::prelude::*;
 
@@ -9,7 +10,7 @@ const TRACKS: usize = 4;
 pub fn draw(branches: &[[usize; 2]], drawn: Range<usize>, selected: Option<usize>) -> Html {
     let mut near: Vec<[usize; 2]> =
         branches.iter().copied().filter(|ends| ends.iter().any(|end| drawn.contains(end))).collect();
-    near.sort_unstable_by_key(|[from, to]| from.abs_diff(*to));
+    sort_by_rank(&mut near, |[from, to]| from.abs_diff(*to) as u64);
     let mut taken: Vec<(usize, usize, usize)> = Vec::new();
     let arrow = |[from, to]: [usize; 2]| {
         let (top, bottom) = (from.min(to), from.max(to));
