@@ -4,7 +4,8 @@ use crate::answers::{missing, use_answer};
 use crate::question::{Question, solution};
 use crate::route::{Props, Route};
 use gloo::utils::window;
-use opscope_model::study::{MOST_QUESTIONS, Request, Response};
+use opscope_model::study::{Entry, MOST_QUESTIONS, Request, Response};
+use opscope_ui::catalog::CATALOG;
 use opscope_ui::controls::{option, picker, target_picker};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -12,6 +13,15 @@ use yew::prelude::*;
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_COUNT: u64 = 6;
 const SEEDS_OFFERED: f64 = 1e6;
+
+/// The instructions that the family's examples use, which make better first questions than the obscure ones.
+fn common(target: &str, entries: &[Entry]) -> Vec<String> {
+    let examples = &CATALOG.families[CATALOG.family(target)].examples;
+    let code =
+        examples.iter().flat_map(|example| example.text.lines()).filter(|line| !line.starts_with(['/', ';', '#']));
+    let words: Vec<&str> = code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')).collect();
+    entries.iter().map(|entry| entry.mnemonic.clone()).filter(|mnemonic| words.contains(&mnemonic.as_str())).collect()
+}
 
 #[component]
 pub fn Practice(Props { route, width }: &Props) -> Html {
@@ -21,10 +31,20 @@ pub fn Practice(Props { route, width }: &Props) -> Html {
         number("count", DEFAULT_COUNT).filter(|count| (1..=MOST_QUESTIONS as u64).contains(count)),
     );
     let (ops, kind) = (route.get("ops").unwrap_or(""), route.get("kind").unwrap_or(""));
-    let mnemonics = ops.split([',', ' ']).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    let index = use_answer(route.target(), ops.is_empty().then_some(Request::Index));
+    let mnemonics = match (ops, index.as_deref()) {
+        ("", Some(Ok(Response::Index { entries, .. }))) => Some(common(route.target(), entries)),
+        ("", None) => None,
+        ("all", _) => Some(Vec::new()),
+        _ => Some(ops.split([',', ' ']).filter(|name| !name.is_empty()).map(str::to_owned).collect()),
+    };
     let answer = use_answer(
         route.target(),
-        seed.zip(count).map(|(seed, count)| Request::Questions { seed, count: count as usize, mnemonics }),
+        seed.zip(count).zip(mnemonics).map(|((seed, count), mnemonics)| Request::Questions {
+            seed,
+            count: count as usize,
+            mnemonics,
+        }),
     );
 
     let text_box = |label: &'static str, key: &'static str, value: String, placeholder: &'static str| {
@@ -48,13 +68,13 @@ pub fn Practice(Props { route, width }: &Props) -> Html {
             <div class="tools">
                 { target_picker(&target, retarget) }
                 { picker("Kind of question", kind, kinds, route.changer("kind")) }
-                { text_box("Instructions", "ops", ops.to_owned(), "all") }
+                { text_box("Instructions", "ops", ops.to_owned(), "common, or all") }
                 { text_box("Questions", "count", shown("count", DEFAULT_COUNT), "") }
                 { text_box("Seed", "seed", shown("seed", DEFAULT_SEED), "") }
                 <button onclick={reseed}>{ "New questions" }</button>
                 <button onclick={|_| drop(window().print())}>{ "Print a worksheet" }</button>
             </div>
-            <p class="hint on-screen">{ "Everyone who opens this page's link gets the same questions. The worksheet has its answers on pages of their own." }</p>
+            <p class="hint on-screen">{ "Each instruction is at address 0. Everyone who opens this page's link gets the same questions. The worksheet has its answers on pages of their own." }</p>
             if let Some(Ok(Response::Questions(questions))) = answer.as_deref() {
                 <h2 class="on-paper">{ format!("Worksheet for {target}, seed {}", shown("seed", DEFAULT_SEED)) }</h2>
                 <div class="stack" key={Route::href(route)}>

@@ -1,7 +1,7 @@
 //! The pinned instruction beside the selected one, or beside itself on another target.
 
 use crate::app::{App, Message};
-use opscope_model::{Explanation, FieldInfo};
+use opscope_model::{Explanation, FieldInfo, Role};
 use opscope_ui::catalog::CATALOG;
 use opscope_ui::controls::{link_button, option, picker, with_code};
 use opscope_ui::diagram::Diagram;
@@ -53,8 +53,11 @@ fn named<'a>(explanation: &'a Explanation, name: &str) -> Option<&'a FieldInfo> 
 fn comparison(sides: [(&String, &Explanation); 2]) -> Html {
     let [(_, pinned), (_, other)] = sides;
     let differs = |name: &str| {
-        let [one, two] =
-            [pinned, other].map(|side| named(side, name).map(|field| (&field.ranges, &field.value, &field.meaning)));
+        let [one, two] = [pinned, other].map(|side| {
+            named(side, name)
+                .filter(|field| field.role != Role::Ignored || field.number() != 0)
+                .map(|field| (&field.ranges, &field.value, &field.meaning))
+        });
         one != two
     };
     let mut names: Vec<&str> = pinned.fields.iter().map(|field| field.name.as_str()).collect();
