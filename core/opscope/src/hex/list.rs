@@ -75,6 +75,10 @@ pub(super) fn read(reader: &mut Reader) {
 /// What comes before `= {` or `= [`, and the range inside the brackets. With no declaration, all of the text.
 fn split_declaration(code: &str) -> (&str, Range<usize>) {
     let array = || {
+        // The code block of a text cubin.
+        if let Some(rest) = code.trim_start().strip_prefix("bincode") {
+            return Some(("u32", code.len() - rest.len()..code.len()));
+        }
         let equals = code.find('=')?;
         let open = equals + code[equals..].find(['{', '['])?;
         let is_constructor = !code[equals + 1..open].trim().contains(char::is_whitespace);

@@ -51,7 +51,8 @@ fn offer(node: &Node, form: &Form, completions: &mut BTreeMap<String, String>) {
         let text = text.trim_matches([' ', ',']);
         let is_name = text.trim_start_matches(['.', '$', '%', ':']).starts_with(is_word)
             && !text.starts_with(|c: char| c.is_ascii_digit());
-        if is_name && text.len() > 1 && text != form.mnemonic && !completions.contains_key(text) {
+        if is_name && !text.contains(',') && text.len() > 1 && text != form.mnemonic && !completions.contains_key(text)
+        {
             completions.insert(text.to_owned(), sentence);
         }
     };
