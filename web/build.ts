@@ -17,7 +17,6 @@ interface Example {
 const targetFolder = process.env["CARGO_TARGET_DIR"] ?? "target";
 /** Trunk copies this folder to the root of the site. */
 const site = "web/generated/site";
-const wasmFeatures = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-sign-ext"];
 
 function run(command: string, ...words: string[]): string {
   return execFileSync(command, words, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
@@ -36,10 +35,9 @@ function buildWasm(name: string, crate: string, bindings: string, ending: string
   run("cargo", "build", "--locked", "--profile", "web", "--target", "wasm32-unknown-unknown", "-p", crate, ...flags);
   const built = join(targetFolder, `wasm32-unknown-unknown/web/${crate}.wasm`);
   const [cache, stem] = [join(targetFolder, "bound"), hashed(name, readFileSync(built))];
-  const [script, wasm] = [join(cache, `${stem}.js`), join(cache, `${stem}.wasm`)];
+  const [script, wasm] = [join(cache, `${stem}.js`), join(cache, `${stem}_bg.wasm`)];
   if (!existsSync(wasm)) {
     run("wasm-bindgen", built, "--target", bindings, "--no-typescript", "--out-dir", cache, "--out-name", stem);
-    run("wasm-opt", "-Oz", "--converge", ...wasmFeatures, join(cache, `${stem}_bg.wasm`), "--output", wasm);
   }
   const published = hashed(name, stem, ending);
   const code = readFileSync(script, "utf8") + ending.replace('"WASM"', `"${published}.wasm"`);

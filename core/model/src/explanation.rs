@@ -36,7 +36,6 @@ impl Role {
 
 /// What every bit of one instruction means.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The instruction as the vendor's tool prints it.
@@ -50,10 +49,8 @@ pub struct Explanation {
     /// Bits that belong to the instruction but are not among its own, such as its slot of a control word.
     pub layouts: Vec<Layout>,
     /// Why the bytes are no instruction, if they are none.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
     /// What the same bytes are on the family's other targets, where that differs.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub elsewhere: Vec<Elsewhere>,
 }
 
@@ -89,7 +86,6 @@ impl Explanation {
 
 /// One field of an instruction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct FieldInfo {
     pub name: String,
@@ -105,19 +101,14 @@ pub struct FieldInfo {
     /// Half-open byte offsets of the field's tokens in [`Explanation::text`].
     pub spans: Vec<[usize; 2]>,
     /// The values that have names.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<LegalValue>,
     /// Parts of the field. Their ranges count over the same bits as the field's own.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<FieldInfo>,
     /// Inclusive ranges of the bits in a further layout that this field gives, numbered as a token's are.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub supplies: Vec<[u32; 2]>,
     /// The address that a branch goes to.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<u64>,
     /// A picture of what the value selects.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,
 }
 

@@ -44,11 +44,6 @@ pub enum Request {
         hex: String,
         on: Option<String>,
     },
-    #[cfg(feature = "study")]
-    Study {
-        target: String,
-        request: study::Request,
-    },
     /// Writes the last result as a file.
     Export {
         format: String,
@@ -59,6 +54,12 @@ pub enum Request {
         bytes: Vec<u8>,
         kernel: Option<String>,
     },
+    /// Messages are numbered by position, so one that some builds lack comes last.
+    #[cfg(feature = "study")]
+    Study {
+        target: String,
+        request: study::Request,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,14 +68,14 @@ pub enum Response {
     Explained(Box<Explanation>),
     Text(String),
     Words(Words),
-    #[cfg(feature = "study")]
-    Study(study::Response),
     Edit(Edit),
     Opened(Box<Opened>),
     File(Vec<u8>),
     /// The file to open is not one of this worker's family.
     Unrecognised,
     Refused(String),
+    #[cfg(feature = "study")]
+    Study(study::Response),
 }
 
 /// All that the panes show of one text.

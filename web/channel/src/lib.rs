@@ -1,6 +1,7 @@
 //! How the page talks to its workers. The page links this and not the core.
 
 use gloo_worker::{Codec, HandlerId, Worker, WorkerScope};
+use js_sys::Uint8Array;
 use opscope_model::playground::{Request, Response};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
@@ -39,16 +40,15 @@ impl<A: Answer> Worker for Channel<A> {
     }
 }
 
-pub struct JsValues;
+/// Messages cross as plain bytes. That is less code to download than JavaScript objects, and quicker for long listings.
+pub struct Bytes;
 
-impl Codec for JsValues {
-    // Addresses have 64 bits, which a JavaScript number cannot hold.
+impl Codec for Bytes {
     fn encode<I: Serialize>(input: I) -> JsValue {
-        let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-        input.serialize(&serializer).unwrap_throw()
+        Uint8Array::from(postcard::to_allocvec(&input).unwrap_throw().as_slice()).into()
     }
 
     fn decode<O: for<'de> Deserialize<'de>>(input: JsValue) -> O {
-        serde_wasm_bindgen::from_value(input).unwrap_throw()
+        postcard::from_bytes(&Uint8Array::from(input).to_vec()).unwrap_throw()
     }
 }

@@ -3,7 +3,7 @@
 use crate::catalog::CATALOG;
 use gloo::timers::callback::Timeout;
 use gloo_worker::{Spawnable, WorkerBridge};
-use opscope_channel::{Channel, JsValues, Remote};
+use opscope_channel::{Bytes, Channel, Remote};
 use opscope_model::playground::{Request, Response};
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -39,7 +39,7 @@ pub fn ask(family: usize, request: Request, answer: Callback<Response>) {
     WORKERS.with_borrow_mut(|workers| {
         let worker = &mut workers[family];
         let start = || {
-            let mut spawner = Channel::<Remote>::spawner().encoding::<JsValues>();
+            let mut spawner = Channel::<Remote>::spawner().encoding::<Bytes>();
             spawner.with_loader(true).as_module(false).callback(move |response| receive(family, response));
             spawner.spawn(&CATALOG.families[family].worker)
         };

@@ -2,7 +2,7 @@
 
 use gloo_worker::Registrable;
 use opscope::playground::Session;
-use opscope_channel::{Answer, Channel, JsValues};
+use opscope_channel::{Answer, Bytes, Channel};
 use opscope_model::playground::{Request, Response};
 
 #[derive(Default)]
@@ -15,5 +15,5 @@ impl Answer for Core {
 }
 
 fn main() {
-    Channel::<Core>::registrar().encoding::<JsValues>().register();
+    Channel::<Core>::registrar().encoding::<Bytes>().register();
 }
