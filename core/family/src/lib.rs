@@ -105,6 +105,12 @@ pub trait Family: Sync {
         Vec::new()
     }
 
+    /// A sensible line of this form, where a random walk of its template would seldom give one.
+    /// `daring` and `below` are as for [`opscope_encoding::sample`].
+    fn sample_line(&self, _: &Form, _daring: u64, _below: &mut dyn FnMut(u64) -> u64) -> Option<String> {
+        None
+    }
+
     /// How the forms are grouped in a map of opcodes.
     fn encodings(&self, _: Mode) -> Vec<Encoding> {
         Vec::new()

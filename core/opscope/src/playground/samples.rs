@@ -27,8 +27,10 @@ pub fn samples(
     random: &mut Random,
 ) -> impl Iterator<Item = Explanation> {
     (0..ATTEMPTS).filter_map(move |attempt| {
-        let word = sample(form, (least_daring + attempt / 4).min(50), &mut |end| random.below(end));
-        let text = target.decode(word.to_le_bytes().get(..form.width as usize / 8)?).ok()?;
+        let (daring, below) = ((least_daring + attempt / 4).min(50), &mut |end| random.below(end));
+        let text = target.family.sample_line(form, daring, below).or_else(|| {
+            target.decode(sample(form, daring, below).to_le_bytes().get(..form.width as usize / 8)?).ok()
+        })?;
         let bytes = target.encode(split_stray_bits(&text, Word::BITS).ok()?.0).ok()?;
         let encoded = bytes.iter().rev().fold(0, |word: Word, byte| word << 8 | Word::from(*byte));
         let explanation = target.explain_bytes(&bytes).ok().filter(|_| form.opcode.matches(encoded))?;
