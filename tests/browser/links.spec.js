@@ -21,6 +21,7 @@ test("a copied link shows the same in a fresh profile", async ({ page, context, 
 test("a draft survives a reload, a link, and an edit of that link", async ({ page, ui }) => {
   await page.goto("./");
   await ui.paste("MOV R42, RZ");
+  await expect(ui.hex).toContainText("5c9807800ff7002a");
   await page.reload();
   await expect(ui.editor).toHaveText("MOV R42, RZ");
 
