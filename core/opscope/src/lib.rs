@@ -34,4 +34,6 @@ pub use target::{Target, targets};
 const FAMILIES: &[&dyn opscope_family::Family] = &[
     #[cfg(feature = "maxwell")]
     &opscope_maxwell::Maxwell,
+    #[cfg(feature = "tesla")]
+    &opscope_tesla::Tesla,
 ];
