@@ -1,74 +1,108 @@
-//! Errors and warnings that say what the hardware can do.
+//! Turns the matcher's errors into ones that say what the hardware can do.
 
 use crate::format::Format;
-use crate::instruction::{Instruction, find_mnemonic, on_any_chip, read, with_features};
-use crate::isa::{HAZARD, MISLEADING, TABLE};
-use opscope_encoding::codec::{Scope, Site};
-use opscope_encoding::{Failure, describe};
-use opscope_model::Diagnostic;
-use opscope_model::wording::quoted;
+use crate::instruction::{find_mnemonic, on_any_chip};
+use crate::isa::TABLE;
+use opscope_encoding::codec::Scope;
+use opscope_encoding::{Cause, Failure, Node};
+use opscope_model::wording::list;
 use std::ops::Range;
 
-/// Finds a part that only some forms have, and without which the text would assemble.
+/// Modifiers that have no default and are no type.
+const CHOICES: [&str; 4] = ["comparison", "action", "quorum", "function"];
+const SIZED_SHARED: [&str; 4] = ["`s.u8[…]`", "`s.u16[…]`", "`s.s16[…]`", "`s.b32[…]`"];
+const LONGEST_MESSAGE: usize = 140;
+
 pub fn advise(mut failure: Failure, text: &str, scope: &dyn Scope) -> Failure {
+    if let Some(misfit) = misfit(&failure, text, scope) {
+        return misfit;
+    }
     // One mnemonic has up to twenty forms, and their outlines would bury the message.
     failure.notes.retain(|note| !note.starts_with("usage:"));
+    failure.notes.iter_mut().for_each(|note| *note = shortened(note));
+    failure.message = shortened(&failure.message);
     let lower = text.to_ascii_lowercase();
-    let find = |pattern: &str| lower.find(pattern).map(|at| at..at + pattern.len());
-    let mnemonic = find_mnemonic(text);
-    let guard = text.starts_with('@').then(|| 0..text[..mnemonic.start].trim_end().len());
-    let flags = lower[mnemonic.end..].find("$p").map(|at| mnemonic.end + at).and_then(|start| {
-        let length = lower[start..].find([',', '|']).filter(|length| lower[start + length..].starts_with('|'))?;
-        Some(start..start + length + 1)
-    });
-    let extras =
-        [(guard, "a guard"), (flags, "a predicate output"), (find(".end"), "`.end`"), (find(".join"), "`.join`")];
-    let without = |span: &Range<usize>| {
-        on_any_chip(&format!("{}{:2$}{3}", &text[..span.start], "", span.len(), &text[span.end..]), scope).ok()
-    };
-    for (span, what) in extras.into_iter().filter_map(|(span, what)| Some((span?, what))) {
-        let Some(plain) = without(&span).filter(|_| !span.contains(&failure.span.start) || what.starts_with('`'))
-        else {
-            continue;
-        };
-        let (format, mnemonic) = (Format::of(plain.word as u64), plain.form.mnemonic);
-        let (message, note) = match format {
-            Format::Immediate => (
-                format!("the immediate form has no room for {what}"),
-                Some("the constant fills those bits: put it in a register or in constant memory first"),
-            ),
-            _ if format.is_short() => {
-                (format!("a short instruction has no room for {what}"), Some("without `.half` it is a long one"))
-            }
-            _ => (format!("this {mnemonic} cannot have {what}: the hardware does not read those bits"), None),
-        };
-        return Failure::new(span, message, note.map(str::to_owned));
+    if failure.message.contains(" needs one of ") {
+        failure.message = missing_modifier(&lower);
     }
-    if find(".half").is_some_and(|span| without(&span).is_some()) {
-        failure.notes.push("without `.half` it is a long instruction, which can do this".to_owned());
+    if failure.message.starts_with("expected ") {
+        failure.notes.extend(operand_rule(&lower[failure.span.start..]).map(str::to_owned));
+    }
+    if lower.contains(".half") && on_any_chip(&lower.replace(".half", ""), scope).is_ok() {
+        failure.notes = vec!["without `.half` it is a long instruction, which can do this".to_owned()];
     }
     failure
 }
 
-/// Warnings for an instruction that assembles but will not do what its text says.
-pub fn warnings(instruction: &Instruction, text: &str, site: &Site) -> Vec<Diagnostic> {
-    let Instruction { form, word, .. } = *instruction;
-    if form.variant == MISLEADING {
-        let mut meaning = String::new();
-        let message = match read(word, site, &mut meaning) {
-            Some(_) => format!("these are cudasm's bytes, but the hardware reads them as `{meaning}`"),
-            None => "these are cudasm's bytes, but they are no valid instruction".to_owned(),
-        };
-        return vec![Diagnostic::warning(message).with_notes([form.doc.to_owned()])];
-    }
-    // Explaining is slow, and only these operands have hazards.
-    let may_have_hazard = ["64", "128", "+=", "l[", "L["].iter().any(|mark| text.contains(mark));
-    let form = TABLE.form_of(word.into()).filter(|_| may_have_hazard);
-    let explanation = form.map(|form| describe(form, with_features(word), site)).unwrap_or_default();
-    let warning = |field: &opscope_model::FieldInfo| {
-        let (_, hazard) = field.meaning.split_once(HAZARD)?;
-        let [start, end] = *field.spans.iter().max_by_key(|[start, end]| end - start)?;
-        Some(Diagnostic::warning(format!("{} will not work here: {hazard}", quoted(explanation.text.get(start..end)?))))
+/// A guard, predicate output or ending that is right in itself, but for which the form has no bits.
+fn misfit(failure: &Failure, text: &str, scope: &dyn Scope) -> Option<Failure> {
+    let (lower, mnemonic) = (text.to_ascii_lowercase(), find_mnemonic(text));
+    let find = |pattern: &str| lower.find(pattern).map(|at| at..at + pattern.len());
+    let guard = text.starts_with('@').then(|| 0..text[..mnemonic.start].trim_end().len());
+    let flags = lower[mnemonic.end..].find("$p").map(|at| mnemonic.end + at).and_then(|start| {
+        let end = start + lower[start..].find([',', '|'])?;
+        lower[end..].starts_with('|').then_some(start..end + 1)
+    });
+    let with = |span: &Range<usize>, part: &str| {
+        on_any_chip(&[&text[..span.start], part, &text[span.end..]].concat(), scope).ok()
     };
-    explanation.fields.iter().filter_map(warning).collect()
+    let parts = [
+        (guard.filter(|_| failure.cause != Cause::Conflict("predicate")), "@$p0.ne", "a guard"),
+        (flags, "$p0|", "a predicate output"),
+        (find(".end"), ".end", "`.end`"),
+        (find(".join"), ".join", "`.join`"),
+    ];
+    parts.into_iter().find_map(|(span, sound, what)| {
+        let span = span.filter(|span| with(span, sound).is_none())?;
+        let form = with(&span, "")?.form;
+        let (subject, note) = match Format::of(form.opcode.value as u64) {
+            Format::Immediate => {
+                ("the immediate form", "its constant fills those bits: put that in a register or in constant memory")
+            }
+            format if format.is_short() => ("a short instruction", "without `.half` it is a long one"),
+            _ if lower.contains(".end") && lower.contains(".join") => return None,
+            _ => ("this instruction", "the hardware does not read those bits here"),
+        };
+        Some(Failure::new(span, format!("{subject} cannot have {what}"), [note.to_owned()]))
+    })
+}
+
+/// A list of what was expected, without the rarer spellings.
+fn shortened(message: &str) -> String {
+    let Some(expected) = message.strip_prefix("expected ") else { return message.to_owned() };
+    let (expected, found) = expected.split_at(expected.rfind(", found ").unwrap_or(expected.len()));
+    let items = expected.split(", ").flat_map(|items| items.split(" or ")).filter(|item| !SIZED_SHARED.contains(item));
+    match list(&items.collect::<Vec<_>>(), "or") {
+        _ if !expected.contains("[…]") => message.to_owned(),
+        long if long.len() > LONGEST_MESSAGE => format!("expected a register, a memory operand or a number{found}"),
+        short => format!("expected {short}{found}"),
+    }
+}
+
+fn missing_modifier(text: &str) -> String {
+    let (mnemonic, mut choices) = (&text[find_mnemonic(text)], Vec::new());
+    for form in TABLE.forms().iter().filter(|form| form.mnemonic == mnemonic) {
+        form.syntax.walk(&mut |node| match node {
+            Node::Field(field) if CHOICES.contains(&field.name) && choices.is_empty() => {
+                choices = field.codec().spellings()
+            }
+            _ => {}
+        });
+    }
+    match choices.is_empty() || choices.iter().any(|choice| text.contains(choice)) {
+        true => format!("{mnemonic} lacks a type or a modifier: types such as `.b32` or `.f32.u16` come last"),
+        false => format!("{mnemonic} needs one of {}", list(&choices, "or")),
+    }
+}
+
+/// Why the operand that `rest` starts with cannot stand where it does.
+fn operand_rule(rest: &str) -> Option<&'static str> {
+    Some(match rest.as_bytes() {
+        [b'%', b't', b'i', b'd', ..] => "a kernel starts with its thread's x in `$r0.lo`, and y and z in `$r0.hi`",
+        [b'%', b'n' | b'c' | b'g', ..] => "the launch's sizes and indices have 16 bits: `cvt.u32.u16 $r1, %ctaid.x`",
+        [b's', b'[' | b'.', ..] => "only a first source can be in `s[]`, and not in every instruction",
+        [b'c', b'0'..=b'9', ..] => "only a second or third source can be in constant memory, or that of a long `mov`",
+        [b'0'..=b'9', ..] => "this form has no room for a number here: put it in a register or in constant memory",
+        _ => return None,
+    })
 }

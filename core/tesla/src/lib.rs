@@ -18,6 +18,7 @@ mod misreading;
 mod pairing;
 mod scope;
 mod statement;
+mod warnings;
 
 use assemble::Job;
 use chip::Chip;

@@ -1,12 +1,12 @@
 //! The bytes of one statement: an instruction, or `d.u32` and its kin.
 
-use crate::advice::warnings;
 use crate::chip::Chip;
 use crate::format::{Format, PAIR_BYTES, WORD_BYTES, bytes_of, word_of};
 use crate::instruction::{RAW, decode, encode, read};
 use crate::isa::{ANY_FLOAT, ANY_WORD};
 use crate::misreading::{as_shown, corrected, without_stray_bits};
 use crate::scope::TeslaOperands;
+use crate::warnings::warnings;
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Site};
 use opscope_family::{Operands, problem};

@@ -85,9 +85,13 @@ impl Address {
         Address { direct, indexed, step, ..self }
     }
 
-    /// `0x10` or `$ofs1+0x10`.
+    /// `0x10`, `$ofs1+0x10`, `$ofs1-4` or `$ofs1`.
     fn sum(self) -> Node {
-        let offset = either![seq![self.register.owns("+"), self.indexed], self.indexed.is(0)];
+        let offset = either![
+            seq![self.register.owns("+"), self.indexed],
+            seq![Node::Peek("-"), self.indexed],
+            self.indexed.is(0)
+        ];
         either![seq![self.register.is(0), self.direct], seq![self.register, offset]]
     }
 

@@ -37,25 +37,26 @@ const LOADED_WORD: u64 = 7;
 
 /// The memory's type, then the register's.
 const STORED: Types = types(
-    bits(53, 54).and(58, 58),
+    bit(53).and(58, 58),
     "How much is written to memory, and whether it comes from a whole register or a half.",
     &[
         (0, ".b16", "16 bits, from a half register"),
         (1, ".b16.b32", "16 bits, from a whole register"),
-        (2, ".b8.b16", "a byte, from a half register"),
-        (3, ".b8.b32", "a byte, from a whole register"),
-        (4, ".b32.b16", "32 bits, from a half register"),
-        (5, ".b32", "32 bits"),
-        (6, ".b8.b16", "a byte, from a half register"),
-        (7, ".b8.b32", "a byte, from a whole register"),
+        (2, ".b32.b16", "32 bits, from a half register"),
+        (3, ".b32", "32 bits"),
         (0, ".u16", ""),
         (0, ".s16", ""),
         (0, ".b16.b16", ""),
-        (5, ".u32", ""),
-        (5, ".s32", ""),
-        (5, ".f32", ""),
-        (5, ".b32.b32", ""),
+        (3, ".u32", ""),
+        (3, ".s32", ""),
+        (3, ".f32", ""),
+        (3, ".b32.b32", ""),
     ],
+);
+const STORED_BYTE: Types = types(
+    bit(53),
+    "Whether the byte comes from a whole register or a half.",
+    &[(0, ".b8.b16", "a half register"), (1, ".b8.b32", "a whole register"), (0, ".u8.u16", ""), (1, ".u8.u32", "")],
 );
 
 pub const ACCESS: Types = types(
@@ -128,14 +129,17 @@ fn constant_and_shared(isa: &mut Isa) {
         .needs(Feature::Locks);
 
     let unlock = flag(".atom", 55, "Releases the lock that a `mov.atom` load took on this word.").named("unlock");
-    let is_word = require(bit(54).and(58, 58), |size| size == 2, "only a 32-bit store can release a lock");
+    let is_word = require(bit(58), |is_word| is_word == 1, "only a 32-bit store can release a lock");
     let unlock = either![unlock.is(0), seq![unlock.spelled(1, ".atom"), is_word, needs(Feature::Locks)]];
     let store = |suffix| {
         let width = Type::first_in(suffix).width;
         let value = register(SRC3.named("value").doc(VALUE.doc), Type::last_in(suffix));
         seq![Address::full(width).role(Destination).shared(width), ", ", value]
     };
-    isa.form("mov", long(0, 7).variant("store to s[]"), "Stores to the block's shared memory.")
+    isa.form("mov", long(0, 7).with(bit(54), 1).variant("byte store to s[]"), "Stores a byte to shared memory.")
+        .modifiers(nodes![STORED_BYTE.field])
+        .then(seq![" ", STORED_BYTE.each_suffix(store)]);
+    isa.form("mov", long(0, 7).with(bit(54), 0).variant("store to s[]"), "Stores to the block's shared memory.")
         .modifiers(nodes![unlock, STORED.field])
         .then(seq![" ", STORED.each_suffix(store)]);
 }
