@@ -2,14 +2,16 @@
 
 use crate::blocks::{Blocks, Braces};
 use crate::chip::{self, Chip};
-use crate::cubin::{self, RESOURCES};
-use crate::declaration::{Memory, Sampler, Segment, is_name, kept_line};
+use crate::cubin::{self, RESOURCES, Resource};
+use crate::declaration::{Memory, Sampler, Segment, kept_line};
 use crate::listing::{self, Listed};
 use crate::pairing::Pairing;
 use crate::statement::{self, Line, Origin};
 use opscope_model::RowKind;
 use opscope_model::playground::Style;
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Operator, Problem, Span, Statement};
+use opscope_source::{
+    Assembled, Assembler, Backend, Clean, Dialect, Input, Operator, Problem, Span, Statement, without_comments,
+};
 
 const DIALECT: Dialect = Dialect {
     line_comments: &["//", "#"],
@@ -57,15 +59,12 @@ pub fn assemble(chip: Chip, input: Input, job: Job) -> Assembled {
 /// The Tesla chips that `.target` lines name.
 pub fn named_targets(text: &str) -> Vec<String> {
     let target = |line: &str| {
-        let mut words = line
-            .trim_start_matches('\u{feff}')
-            .split([' ', '\t', '\u{a0}', ';', '/', '#'])
-            .skip_while(|word| word.is_empty());
-        let is_directive = !line.trim_start().starts_with(['/', '#']) && words.next()?.eq_ignore_ascii_case(".target");
-        let name = words.find(|word| is_directive && !word.is_empty())?.to_ascii_lowercase();
-        chip::find(&name).map(|_| name)
+        let code = without_comments(&Clean::new(line).text, &DIALECT).to_ascii_lowercase();
+        let name = code.trim().strip_prefix(".target")?.split(';').next()?.trim();
+        chip::find(name).map(|_| name.to_owned())
     };
-    text.lines().filter_map(target).collect()
+    let is_directive = |line: &&str| line.trim_start_matches(|c: char| !c.is_ascii_graphic()).starts_with('.');
+    text.split(['\n', '\r']).filter(is_directive).filter_map(target).collect()
 }
 
 struct Tesla {
@@ -223,8 +222,8 @@ impl Tesla {
                 self.pairing.finish(assembler);
                 let name = rest.unquoted();
                 self.blocks.start_kernel(assembler, name, whole.span, braces);
-                let is_quoted = name.len() < rest.text.len() && !name.contains(['{', '}']) && !name.trim().is_empty();
-                if !is_name(name) && !is_quoted {
+                let is_one_name = name.len() < rest.text.len() || !name.contains(char::is_whitespace);
+                if name.trim().is_empty() || name.contains(['{', '}']) || !is_one_name {
                     return error("expected the kernel's name after `.entry`");
                 }
             }
@@ -251,16 +250,23 @@ impl Tesla {
             ".target" => {}
             ".cubin" | ".unaligned" if !rest.text.is_empty() => return error("this directive takes no operand"),
             ".cubin" => assembler.module.format = cubin::FORMAT,
-            ".unaligned" => self.pairing.is_waived = true,
+            ".unaligned" => {
+                self.start_listed_kernel(assembler);
+                self.pairing.is_waived = true;
+            }
             ".base" if assembler.offset() > 0 || !assembler.section().is_code => {
                 return error("this must come before the code");
             }
             ".base" => assembler.section_mut().base = assembler.number(rest, 0..=i64::MAX.into())? as u64,
             _ => {
                 self.start_listed_kernel(assembler);
-                let index = RESOURCES.iter().position(|(key, _)| *key == &name[1..]).unwrap_or(0);
-                let amount = assembler.number(rest, 0..=u32::MAX.into())?;
-                self.blocks.set_resource(index, amount as u64, whole.span)?;
+                let index = RESOURCES.iter().position(|resource| resource.key == &name[1..]).unwrap_or(0);
+                let (amount, Resource { most, unit, .. }) =
+                    (assembler.number(rest, 0..=u32::MAX.into())? as u64, RESOURCES[index]);
+                if amount > most {
+                    assembler.report(Problem::warning(rest.span, format!("the hardware has at most {most} {unit}")));
+                }
+                self.blocks.set_resource(index, amount, whole.span)?;
             }
         }
         Ok(())

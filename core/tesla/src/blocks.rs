@@ -70,7 +70,7 @@ impl Blocks {
             self.kernel.as_mut().ok_or_else(|| Problem::error(span, "this belongs inside an `.entry` block"))?;
         match kernel.resources[index].replace(amount) {
             Some(earlier) if earlier != amount => {
-                Err(Problem::error(span, format!("the kernel already has `.{} {earlier}`", RESOURCES[index].0)))
+                Err(Problem::error(span, format!("the kernel already has `.{} {earlier}`", RESOURCES[index].key)))
             }
             _ => Ok(()),
         }
@@ -78,7 +78,7 @@ impl Blocks {
 
     pub fn start_segment(&mut self, assembler: &mut Assembler, segment: Segment, span: Span, braces: Braces) {
         self.end_segment(assembler);
-        let mut name = format!(".const.{}", segment.name.as_deref().or(self.kernel_name()).unwrap_or(""));
+        let mut name = format!(".consts.{}", segment.name.as_deref().or(self.kernel_name()).unwrap_or(""));
         if assembler.has_section(&name) {
             name = format!("{name}.{}", assembler.module.sections.len());
         }
@@ -185,7 +185,8 @@ impl Blocks {
             assembler
                 .report(Problem::error(span, format!("the kernel {} is not closed: it needs a `}}`", quoted(&name))));
         }
-        let amounts = RESOURCES.iter().zip(resources).map(|((key, _), amount)| entry(key, amount.unwrap_or(0)));
+        let amounts =
+            RESOURCES.iter().zip(resources).map(|(resource, amount)| entry(resource.key, amount.unwrap_or(0)));
         let code = Part::Bytes { name: CODE.to_owned(), section };
         let parts: Vec<Part> =
             [entry("name", name)].into_iter().chain(amounts).chain(before).chain([code]).chain(after).collect();

@@ -5,6 +5,7 @@ use crate::format::WORD_BYTES;
 use opscope_model::wording::quoted;
 use opscope_model::{Diagnostic, hex_words, limits, parse_number};
 use opscope_source::{Clean, Kernel, Module, Part, Section, Symbol};
+use std::collections::BTreeSet;
 
 pub const FORMAT: &str = "cubin";
 pub const KERNEL: &str = "code";
@@ -14,9 +15,20 @@ const ARCHITECTURE: &str = "architecture";
 /// What follows the architecture unless the source keeps lines of its own.
 pub const USUAL_HEADER: [&str; 2] = ["abiversion {0}", "modname {cubin}"];
 
-/// A kernel's keys, which are also its directives, and what each counts.
-pub const RESOURCES: [(&str, &str); 4] =
-    [("lmem", "bytes of local memory"), ("smem", "bytes of shared memory"), ("reg", "registers"), ("bar", "barriers")];
+/// Something that a kernel needs. Its key in the cubin is also its directive.
+#[derive(Clone, Copy)]
+pub struct Resource {
+    pub key: &'static str,
+    pub unit: &'static str,
+    pub most: u64,
+}
+
+pub const RESOURCES: [Resource; 4] = [
+    Resource { key: "lmem", unit: "bytes of local memory", most: 0x1_0000 },
+    Resource { key: "smem", unit: "bytes of shared memory", most: 0x4000 },
+    Resource { key: "reg", unit: "registers", most: 128 },
+    Resource { key: "bar", unit: "barriers", most: 16 },
+];
 
 /// How far into a file its first word is looked for.
 const HEAD_BYTES: usize = 256;
@@ -121,7 +133,7 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self, name: &str, opening: &'a str, owner: &str, depth: usize) -> Result<Part, Diagnostic> {
         if name == CODE || name == DATA {
-            let section_name = format!("{}.{owner}", if name == CODE { ".text" } else { ".const" });
+            let section_name = format!("{}.{owner}", if name == CODE { ".text" } else { ".consts" });
             let bytes = self.words(opening)?;
             self.module.sections.push(Section {
                 name: section_name,
@@ -141,12 +153,19 @@ impl<'a> Reader<'a> {
         }
         let parts = self.parts(Some(opening), owner, depth + 1)?;
         if name == KERNEL && depth == 0 {
-            let kernel = kernel(&parts, &self.module)
-                .ok_or_else(|| self.error(opening, "a kernel needs a name and a `bincode` block"))?;
+            let kernel = kernel(&parts, &self.module).ok_or_else(|| {
+                self.error(opening, "a kernel needs a name, a `bincode` block and numbers for its resources")
+            })?;
             self.module.kernels.push(kernel);
-        } else if let Some((name, offset)) = value(&parts, "name").zip(number(&parts, "offset")) {
-            let section = section_of(&parts, DATA);
-            self.module.symbols.push(Symbol { name: name.to_owned(), section, value: offset });
+        } else if let Some(symbol) = value(&parts, "name") {
+            // So that a summary of the module lists it, with the size of data that the host supplies.
+            let section = section_of(&parts, DATA).unwrap_or_else(|| {
+                let (name, unstored) = (format!(".{name}.{symbol}"), number(&parts, "bytes").unwrap_or(0));
+                self.module.sections.push(Section { name, unstored, ..Section::default() });
+                self.module.sections.len() - 1
+            });
+            let value = number(&parts, "offset").or(number(&parts, "texunit")).unwrap_or(0);
+            self.module.symbols.push(Symbol { name: symbol.to_owned(), section: Some(section), value });
         }
         Ok(Part::Block { name: name.to_owned(), parts })
     }
@@ -185,7 +204,8 @@ pub fn section_of(parts: &[Part], wanted: &str) -> Option<usize> {
 /// The kernel that a `code` block describes.
 pub fn kernel(parts: &[Part], module: &Module) -> Option<Kernel> {
     let (name, section) = (value(parts, "name").filter(|name| !name.is_empty())?, section_of(parts, CODE)?);
-    let resources = RESOURCES.iter().filter_map(|(key, what)| Some((*what, number(parts, key)?))).collect();
+    let stated = RESOURCES.iter().filter(|each| value(parts, each.key).is_some());
+    let resources = stated.map(|each| Some((each.unit, number(parts, each.key)?))).collect::<Option<_>>()?;
     Some(Kernel { name: name.to_owned(), section, range: 0..module.sections.get(section)?.bytes.len(), resources })
 }
 
@@ -209,7 +229,7 @@ pub fn push_lines(part: &Part, module: &Module, lines: &mut Vec<String>) {
 }
 
 pub fn write(chip: Chip, module: &Module) -> Result<String, Diagnostic> {
-    let kernels: std::collections::BTreeSet<usize> = module.kernels.iter().map(|kernel| kernel.section).collect();
+    let kernels: BTreeSet<usize> = module.kernels.iter().map(|kernel| kernel.section).collect();
     for (index, section) in
         module.sections.iter().enumerate().filter(|(_, each)| each.is_code && !each.bytes.is_empty())
     {

@@ -77,7 +77,7 @@ impl Source<'_> {
         self.writer.kernel(".entry", kernel);
         self.writer.line("{");
         // The first line for each key is its directive; anything else is kept as it stands.
-        let mut keys: Vec<&str> = RESOURCES.iter().map(|(key, _)| *key).chain(["name"]).collect();
+        let mut keys: Vec<&str> = RESOURCES.iter().map(|resource| resource.key).chain(["name"]).collect();
         for part in parts {
             let known = keys.iter().position(|key| value_in(part, key).is_some()).map(|at| keys.swap_remove(at));
             match (known, part) {

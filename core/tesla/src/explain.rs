@@ -2,7 +2,7 @@
 
 use crate::chip::Chip;
 use crate::format::{Format, PAIR_BYTES, WORD_BYTES, bytes_of, word_of};
-use crate::instruction::{decode, with_features};
+use crate::instruction::{decode, with_features, without_stray_bits};
 use crate::isa::TABLE;
 use opscope_encoding::codec::Site;
 use opscope_encoding::{Word, ranges};
@@ -33,8 +33,7 @@ pub fn explain(chip: Chip, bytes: &[u8], site: &Site) -> Explanation {
     if explanation.problem.is_some() {
         explanation.fields.iter_mut().for_each(|field| field.spans.clear());
     } else if let Some(stray) = explanation.text.get(printed.len() + 1..) {
-        let (span, lost) =
-            ([printed.len() + 1, printed.len() + 1 + stray.len()], word ^ crate::misreading::without_stray_bits(word));
+        let (span, lost) = ([printed.len() + 1, printed.len() + 1 + stray.len()], word ^ without_stray_bits(word));
         let owners = explanation.fields.iter_mut().filter(|field| mask_of(field) & Word::from(lost) != 0);
         owners.for_each(|field| field.spans.push(span));
     }

@@ -77,6 +77,11 @@ pub fn read(word: u64, site: &Site, out: &mut String) -> Option<Reading> {
     Some(Reading { stray: stray as u64, features: FEATURE_BITS.mask() & !stray })
 }
 
+/// The word that the text of `word` assembles to.
+pub fn without_stray_bits(word: u64) -> u64 {
+    word ^ read(word, &Site::at(0), &mut String::new()).map_or(0, |reading| reading.stray)
+}
+
 /// Appends the text of one or two words. If only another chip has the instruction, gives the reason.
 pub fn decode(chip: Chip, bytes: &[u8], site: &Site, out: &mut String) -> Option<String> {
     let (word, start) = (word_of(bytes), out.len());

@@ -2,9 +2,9 @@
 
 use crate::chip::Chip;
 use crate::format::{Format, PAIR_BYTES, WORD_BYTES, bytes_of, word_of};
-use crate::instruction::{RAW, decode, encode, read};
+use crate::instruction::{RAW, decode, encode, read, without_stray_bits};
 use crate::isa::{ANY_FLOAT, ANY_WORD};
-use crate::misreading::{as_shown, corrected, without_stray_bits};
+use crate::misreading::{as_shown, corrected};
 use crate::scope::TeslaOperands;
 use crate::warnings::warnings;
 use opscope_encoding::Cursor;

@@ -24,7 +24,10 @@ pub fn warnings(instruction: &Instruction, text: &str, site: &Site) -> Vec<Diagn
     let warning = |field: &FieldInfo| {
         let (_, hazard) = field.meaning.split_once(HAZARD)?;
         let [start, end] = *field.spans.iter().max_by_key(|[start, end]| end - start)?;
-        Some(Diagnostic::warning(format!("{} will not work here: {hazard}", quoted(explanation.text.get(start..end)?))))
+        Some(Diagnostic::warning(format!(
+            "{} is unlikely to work: {hazard}",
+            quoted(explanation.text.get(start..end)?)
+        )))
     };
     explanation.fields.iter().filter_map(warning).collect()
 }

@@ -85,52 +85,39 @@ impl Address {
         Address { direct, indexed, step, ..self }
     }
 
-    /// `0x10`, `$ofs1+0x10`, `$ofs1-4` or `$ofs1`.
-    fn sum(self) -> Node {
-        let offset = either![
-            seq![self.register.owns("+"), self.indexed],
-            seq![Node::Peek("-"), self.indexed],
-            self.indexed.is(0)
-        ];
-        either![seq![self.register.is(0), self.direct], seq![self.register, offset]]
-    }
-
-    fn bracketed(self, space: &'static str, inside: Node) -> Node {
-        seq![self.direct.owns(space), inside, self.direct.owns("]")]
-    }
-
     /// `space` is the text up to the opening bracket.
     pub fn within(self, space: &'static str) -> Node {
-        let stepped = seq![STEP.is(1), self.register.with(&STEPPED_OFFSET), STEP.owns("+="), self.step];
-        self.bracketed(space, either![seq![STEP.is(0), self.sum()], stepped])
+        let inside = seq![self.register.with(&STEPPED_OFFSET), STEP.owns("+="), self.step];
+        either![seq![STEP.is(0), self.fixed_within(space)], seq![STEP.is(1), bracketed(self.step, space, inside)]]
     }
 
-    /// For the spaces that have no increment.
+    /// With no increment: `[0x10]`, `[$ofs1+0x10]`, `[$ofs1-4]` or `[$ofs1]`.
     pub fn fixed_within(self, space: &'static str) -> Node {
-        self.bracketed(space, self.sum())
+        let Address { register, indexed, .. } = self;
+        let offset = either![seq![register.owns("+"), indexed], seq![Node::Peek("-"), indexed], indexed.is(0)];
+        either![seq![register.is(0), self.direct_within(space)], bracketed(indexed, space, seq![register, offset])]
     }
 
-    /// For an operand that comes after the one that has the offset register.
+    /// With no offset register, as for an operand that comes after the one that has it.
     pub fn direct_within(self, space: &'static str) -> Node {
-        self.bracketed(space, self.direct.into())
+        bracketed(self.direct, space, self.direct.into())
     }
 
-    /// `plain`, or a name for a halfword at the start of shared memory. `unnamed` is matched beside a name.
+    /// In shared memory, where a halfword that the launch fills in may go by its name.
     ///
     /// decuda has only the first name in the right place, so the others are read but not printed.
-    pub fn or_launch_value(self, plain: Node, unnamed: Node) -> Node {
-        let direct = seq![unnamed, self.register.is(0), STEP.is(0)];
-        either![
-            seq![direct.clone(), self.direct.spelled(0, LAUNCH_VALUES[0].1)],
-            plain,
-            seq![direct, self.direct.with_names(LAUNCH_VALUES)],
-        ]
-    }
-
-    /// In shared memory, for a load or store of `width` bits.
     pub fn shared(self, width: u32) -> Node {
-        if width == 16 { self.or_launch_value(self.within("s["), seq![]) } else { self.within("s[") }
+        if width != 16 {
+            return self.within("s[");
+        }
+        let named = |name: Node| seq![self.register.is(0), STEP.is(0), name];
+        let first = named(self.direct.spelled(0, LAUNCH_VALUES[0].1));
+        either![first, self.within("s["), named(self.direct.with_names(LAUNCH_VALUES).into())]
     }
+}
+
+fn bracketed(offset: Field, space: &'static str, inside: Node) -> Node {
+    seq![offset.owns(space), inside, offset.owns("]")]
 }
 
 const READ_AS: Field = names(

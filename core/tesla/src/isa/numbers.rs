@@ -5,7 +5,7 @@ use opscope_encoding::codec::{Codec, Float, FloatFormat, Integer, Miss, Scope, S
 use opscope_model::wording::quoted;
 use std::fmt::Write;
 
-/// In a field's meaning, this comes before the reason why the value will not work. The assembler warns of it.
+/// In a field's meaning, this comes before the reason why the value is unlikely to work. The assembler warns of it.
 pub const HAZARD: &str = "; beware: ";
 
 const SINGLE: Float = Float { format: FloatFormat::Single, style: |_, _| {}, all_nans_quiet: false };
