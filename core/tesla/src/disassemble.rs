@@ -4,8 +4,8 @@ use crate::chip::Chip;
 use crate::cubin::{self, CODE, KERNEL, RESOURCES, USUAL_HEADER, architecture_line, push_lines, value_in};
 use crate::declaration::{Sampler, Segment, keep_directive};
 use crate::format::{Format, PAIR_BYTES, WORD_BYTES, split, word_of};
-use crate::instruction::{decode, raw};
-use crate::statement::branch_target;
+use crate::instruction::{branch_target, decode, raw};
+use crate::listing;
 use opscope_encoding::codec::Site;
 use opscope_family::{Labels, Listing, Writer};
 use opscope_model::Diagnostic;
@@ -82,6 +82,8 @@ impl Source<'_> {
             let known = keys.iter().position(|key| value_in(part, key).is_some()).map(|at| keys.swap_remove(at));
             match (known, part) {
                 (Some("name"), _) => {}
+                // A listing does not say what a kernel needs.
+                (Some(_), _) if self.module.format == listing::FORMAT => {}
                 (Some(key), _) => self.writer.line(&format!("{INDENT}.{key} {}", value_in(part, key).unwrap_or(""))),
                 (None, Part::Bytes { section, .. }) if *section == kernel.section => {
                     let Section { bytes, base, .. } = &self.module.sections[*section];

@@ -2,12 +2,13 @@
 
 use crate::advice::advise;
 use crate::chip::{Chip, FEATURE_BITS};
-use crate::format::{Format, WORD_BYTES, word_of};
+use crate::format::{Format, PAIR_BYTES, WORD_BYTES, word_of};
 use crate::isa::TABLE;
 use opscope_encoding::codec::{Scope, Site};
 use opscope_encoding::{Cursor, Encoded, Failure, Form, Word, parse};
 use opscope_family::{push_stray_bits, split_stray_bits};
 use opscope_model::Token;
+use std::cell::Cell;
 use std::ops::Range;
 
 pub const RAW: &str = "d.u32";
@@ -99,4 +100,17 @@ pub fn decode(chip: Chip, bytes: &[u8], site: &Site, out: &mut String) -> Option
 
 pub fn raw(bytes: &[u8]) -> String {
     format!("{RAW} 0x{}", opscope_model::hex_words(bytes, WORD_BYTES).join(", 0x"))
+}
+
+/// Where the instruction branches to, if it does.
+pub fn branch_target(bytes: &[u8]) -> Option<i128> {
+    let (word, target) = (word_of(bytes), Cell::new(None));
+    if Format::of(word) == Format::Control && bytes.len() == PAIR_BYTES {
+        let record = |address| {
+            target.set(Some(address));
+            None
+        };
+        read(word, &Site { address: 0, label: &record }, &mut String::new());
+    }
+    target.get()
 }

@@ -4,7 +4,6 @@
 
 mod advice;
 mod assemble;
-mod blocks;
 mod chip;
 mod cubin;
 mod declaration;
@@ -14,11 +13,6 @@ mod format;
 mod instruction;
 mod isa;
 mod listing;
-mod misreading;
-mod pairing;
-mod scope;
-mod statement;
-mod warnings;
 
 use assemble::Job;
 use chip::Chip;

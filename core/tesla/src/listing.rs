@@ -9,6 +9,8 @@ use crate::isa::TABLE;
 use opscope_model::Diagnostic;
 use opscope_source::{Input, Module, NoIncludes};
 
+pub const FORMAT: &str = "decuda listing";
+
 /// An address and hex, as in `000010: 14000005 2400c780 mov…` or, among constants, `0010: 000000ff 00000002`.
 pub struct Listed {
     pub address: u64,
@@ -53,7 +55,7 @@ pub fn kernel_heading(comment: &str) -> Option<&str> {
 pub fn segment_heading(comment: &str) -> Option<Segment> {
     let (space, offset) = comment.strip_prefix("// segment: const (")?.trim_end().strip_suffix(')')?.split_once(':')?;
     let (space, offset) = (hex(space, 1)?.into(), hex(offset, 4)?.into());
-    Some(Segment { memory: Memory::Constant, name: None, space, offset, size: None, data: None })
+    Some(Segment { memory: Memory::Constant, name: Some("const".to_owned()), space, offset, size: None, data: None })
 }
 
 /// The hex of a listing, whatever its text says.
@@ -71,7 +73,7 @@ pub fn read_hex(chip: Chip, text: &str) -> Option<Result<Module, Diagnostic>> {
                 let line = error.place.take().map_or(0, |place| place.line);
                 Err(Diagnostic::error(format!("line {line} of the listing: {}", error.message)))
             }
-            None => Ok(Module { format: "decuda listing", ..assembled.module }),
+            None => Ok(Module { format: FORMAT, ..assembled.module }),
         }
     })
 }

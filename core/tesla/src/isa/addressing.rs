@@ -34,14 +34,14 @@ static WRAPPING: [Padded; 3] = scaled(Integer::UNSIGNED.either_sign());
 
 /// What the launch leaves at the start of shared memory, by halfword.
 const LAUNCH_VALUES: &[Name] = &[
-    (0, "%gridflags", ""),
-    (1, "%ntid.x", ""),
-    (2, "%ntid.y", ""),
-    (3, "%ntid.z", ""),
-    (4, "%nctaid.x", ""),
-    (5, "%nctaid.y", ""),
-    (6, "%ctaid.x", ""),
-    (7, "%ctaid.y", ""),
+    (0, "%gridflags", "the number of the launch"),
+    (1, "%ntid.x", "the block's width in threads"),
+    (2, "%ntid.y", "the block's height in threads"),
+    (3, "%ntid.z", "the block's depth in threads"),
+    (4, "%nctaid.x", "the grid's width in blocks"),
+    (5, "%nctaid.y", "the grid's height in blocks"),
+    (6, "%ctaid.x", "this block's x in the grid"),
+    (7, "%ctaid.y", "this block's y in the grid"),
 ];
 
 /// An offset field, and how it is read with no offset register, with one, and as an increment.
@@ -111,8 +111,10 @@ impl Address {
             return self.within("s[");
         }
         let named = |name: Node| seq![self.register.is(0), STEP.is(0), name];
-        let first = named(self.direct.spelled(0, LAUNCH_VALUES[0].1));
-        either![first, self.within("s["), named(self.direct.with_names(LAUNCH_VALUES).into())]
+        const HALFWORDS: Padded = scaled(Integer::UNSIGNED)[1].holding(LAUNCH_VALUES);
+        let direct = self.direct.with(&HALFWORDS);
+        let (first, any) = (direct.spelled(0, LAUNCH_VALUES[0].1), direct.with_names(LAUNCH_VALUES));
+        either![named(first), Address { direct, ..self }.within("s["), named(any.into())]
     }
 }
 

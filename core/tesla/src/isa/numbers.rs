@@ -1,7 +1,7 @@
 //! How numbers are written: in hex, padded as decuda pads them.
 
 use opscope_encoding::Cursor;
-use opscope_encoding::codec::{Codec, Float, FloatFormat, Integer, Miss, Scope, Site, Value};
+use opscope_encoding::codec::{Codec, Float, FloatFormat, Integer, Miss, Name, Scope, Site, Value};
 use opscope_model::wording::quoted;
 use std::fmt::Write;
 
@@ -17,11 +17,13 @@ pub struct Padded {
     is_address: bool,
     /// What the number should be a multiple of, although the field can hold any.
     alignment: u64,
+    /// What is known to be at some addresses.
+    contents: &'static [Name],
 }
 
 impl Padded {
     pub const fn number(integer: Integer, digits: usize) -> Padded {
-        Padded { integer, digits, is_address: false, alignment: 1 }
+        Padded { integer, digits, is_address: false, alignment: 1, contents: &[] }
     }
 
     pub const fn address(integer: Integer, digits: usize) -> Padded {
@@ -30,6 +32,10 @@ impl Padded {
 
     pub const fn aligned(self, alignment: u64) -> Padded {
         Padded { alignment, ..self }
+    }
+
+    pub const fn holding(self, contents: &'static [Name]) -> Padded {
+        Padded { contents, ..self }
     }
 }
 
@@ -63,8 +69,9 @@ impl Codec for Padded {
 
     fn meaning(&self, value: Value, site: &Site) -> String {
         let meaning = self.integer.meaning(value, site);
-        match value.bits % self.alignment {
-            0 => meaning,
+        match (value.bits % self.alignment, self.contents.iter().find(|name| name.0 == value.bits)) {
+            (0, None) => meaning,
+            (0, Some((_, name, what))) => format!("{meaning}, which holds {name}: {what}"),
             _ => format!("{meaning}{HAZARD}it is not a multiple of {}, the size of the access", self.alignment),
         }
     }

@@ -5,6 +5,7 @@ use super::guard::flags_out;
 use super::numbers::Constant;
 use super::prelude::*;
 use super::registers::{DISCARD, HALF, HALF_OUTPUT, OUTPUT, PAIR, QUAD, WHOLE};
+use opscope_encoding::require_of_word;
 
 pub const DST: Field = field("dst", bits(2, 8), Destination, &WHOLE, "The register that gets the result.");
 pub const NARROW_DST: Field = DST.over(bits(2, 7));
@@ -138,7 +139,8 @@ impl Code {
         // With both bits set, the source is in `p[]`, which only geometry programs have.
         let rule =
             self.pick("only one source can be in constant memory", "the short form has room for one memory operand");
-        let not_both = (self.format != Format::Immediate).then(|| require(bits(23, 24), |kinds| kinds != 3, rule));
+        let not_both = (self.format != Format::Immediate)
+            .then(|| require_of_word(self.pick(BANK.bits, bit(21)), |word| bits(23, 24).get(word) != 3, rule));
         let kind = self.src1_kind();
         let register = seq![kind.is(0), register(self.pick(SRC1, NARROW_SRC1), operand)];
         seq![either![register, seq![kind.is(1), shared_source(self, operand)]], either![not_both]]

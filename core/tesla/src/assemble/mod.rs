@@ -1,17 +1,25 @@
 //! cudasm's source language, in which decuda's listings are source too.
 
-use crate::blocks::{Blocks, Braces};
+mod blocks;
+mod directives;
+mod misreading;
+mod pairing;
+mod scope;
+mod statement;
+mod warnings;
+
 use crate::chip::{self, Chip};
-use crate::cubin::{self, RESOURCES, Resource};
-use crate::declaration::{Memory, Sampler, Segment, kept_line};
+use crate::cubin;
 use crate::listing::{self, Listed};
-use crate::pairing::Pairing;
-use crate::statement::{self, Line, Origin};
+use blocks::{Blocks, Braces};
+use directives::DIRECTIVES;
 use opscope_model::RowKind;
 use opscope_model::playground::Style;
 use opscope_source::{
     Assembled, Assembler, Backend, Clean, Dialect, Input, Operator, Problem, Span, Statement, without_comments,
 };
+use pairing::Pairing;
+use statement::{Line, Origin};
 
 const DIALECT: Dialect = Dialect {
     line_comments: &["//", "#"],
@@ -19,22 +27,6 @@ const DIALECT: Dialect = Dialect {
     separator: Some(b';'),
     ..Dialect::new(Operator::c_precedence)
 };
-
-const DIRECTIVES: [&str; 13] = [
-    ".entry",
-    ".lmem",
-    ".smem",
-    ".reg",
-    ".bar",
-    ".constseg",
-    ".reloc",
-    ".sampler",
-    ".keep",
-    ".cubin",
-    ".target",
-    ".base",
-    ".unaligned",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Job {
@@ -53,6 +45,7 @@ pub fn assemble(chip: Chip, input: Input, job: Job) -> Assembled {
         pairing: Pairing::default(),
         heading: None,
         is_from_decuda: false,
+        is_cubin: false,
     })
 }
 
@@ -75,10 +68,20 @@ struct Tesla {
     /// A listing's `// Disassembling NAME`. It starts a kernel unless an `.entry` follows.
     heading: Option<(String, Span)>,
     is_from_decuda: bool,
+    /// The text has turned out to be a cubin, and one error says so for all of it.
+    is_cubin: bool,
 }
 
 impl Backend for Tesla {
     fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+        if !self.is_cubin && cubin::starts_cubin(statement.text) {
+            let note = "`opscope disasm` turns it into source that gives the same cubin again".to_owned();
+            assembler.report(Problem::error(statement.span, "this is a text cubin, not source").with_notes([note]));
+            self.is_cubin = true;
+        }
+        if self.is_cubin {
+            return true;
+        }
         if statement.text != "{" {
             self.blocks.no_brace_follows(assembler, statement.span, statement::data_type(statement).is_some());
         }
@@ -104,7 +107,7 @@ impl Backend for Tesla {
     fn comment(&mut self, assembler: &mut Assembler, comment: Statement, _: bool) {
         if let Some(name) = listing::kernel_heading(comment.text).filter(|_| !self.blocks.is_in_braced_kernel()) {
             (self.heading, self.is_from_decuda) = (Some((name.to_owned(), comment.span)), true);
-        } else if let Some(segment) = listing::segment_heading(comment.text).filter(|_| self.blocks.is_in_kernel()) {
+        } else if let Some(segment) = listing::segment_heading(comment.text) {
             self.blocks.start_segment(assembler, segment, comment.span, Braces::None);
         } else if self.is_from_decuda && comment.text.starts_with("#.constseg") {
             let message = "decuda comments out a kernel's constants: take the `#` off this block to keep them";
@@ -201,73 +204,6 @@ impl Tesla {
         if assembler.has_room(listed.bytes.len() as u128, line.span) {
             self.pairing.data();
             assembler.emit(RowKind::Data, "data", &listed.bytes, Some(line.span), Vec::new());
-        }
-        Ok(())
-    }
-
-    fn run_directive(
-        &mut self,
-        assembler: &mut Assembler,
-        name: &str,
-        whole: Statement,
-        rest: Statement,
-    ) -> Result<(), Problem> {
-        let error = |message: &str| Err(Problem::error(whole.span, message));
-        let has_brace = matches!(name, ".entry" | ".constseg" | ".reloc") && rest.text.ends_with('{');
-        let rest = rest.part(0..rest.text.len() - usize::from(has_brace)).trimmed();
-        let braces = if has_brace { Braces::Open } else { Braces::Awaited };
-        match name {
-            ".entry" => {
-                self.heading = None;
-                self.pairing.finish(assembler);
-                let name = rest.unquoted();
-                self.blocks.start_kernel(assembler, name, whole.span, braces);
-                let is_one_name = name.len() < rest.text.len() || !name.contains(char::is_whitespace);
-                if name.trim().is_empty() || name.contains(['{', '}']) || !is_one_name {
-                    return error("expected the kernel's name after `.entry`");
-                }
-            }
-            ".constseg" | ".reloc" => {
-                let memory = if name == ".reloc" { Memory::Relocated } else { Memory::Constant };
-                let parsed = Segment::parse(memory, assembler, whole, rest);
-                // A segment with a bad heading still takes its block, so that the lines in it are not errors too.
-                let (segment, result) = match parsed {
-                    Ok(segment) => (segment, Ok(())),
-                    Err(problem) => (Segment::stand_in(), Err(problem)),
-                };
-                let defined = Blocks::define_segment_name(assembler, &segment, rest.part(0..0).span);
-                self.blocks.start_segment(assembler, segment, whole.span, braces);
-                return result.and(defined);
-            }
-            ".sampler" => {
-                let sampler = Sampler::parse(assembler, whole, rest)?;
-                self.blocks.add(assembler, sampler.to_part());
-            }
-            ".keep" => self.blocks.add(assembler, kept_line(rest)?),
-            ".target" if chip::find(&rest.text.to_ascii_lowercase()).is_none() => {
-                return error("expected a Tesla target: sm_10, sm_11, sm_12, sm_13, or a chip such as gt215");
-            }
-            ".target" => {}
-            ".cubin" | ".unaligned" if !rest.text.is_empty() => return error("this directive takes no operand"),
-            ".cubin" => assembler.module.format = cubin::FORMAT,
-            ".unaligned" => {
-                self.start_listed_kernel(assembler);
-                self.pairing.is_waived = true;
-            }
-            ".base" if assembler.offset() > 0 || !assembler.section().is_code => {
-                return error("this must come before the code");
-            }
-            ".base" => assembler.section_mut().base = assembler.number(rest, 0..=i64::MAX.into())? as u64,
-            _ => {
-                self.start_listed_kernel(assembler);
-                let index = RESOURCES.iter().position(|resource| resource.key == &name[1..]).unwrap_or(0);
-                let (amount, Resource { most, unit, .. }) =
-                    (assembler.number(rest, 0..=u32::MAX.into())? as u64, RESOURCES[index]);
-                if amount > most {
-                    assembler.report(Problem::warning(rest.span, format!("the hardware has at most {most} {unit}")));
-                }
-                self.blocks.set_resource(index, amount, whole.span)?;
-            }
         }
         Ok(())
     }

@@ -1,19 +1,18 @@
 //! The bytes of one statement: an instruction, or `d.u32` and its kin.
 
+use super::misreading::{as_shown, corrected};
+use super::scope::TeslaOperands;
+use super::warnings::warnings;
 use crate::chip::Chip;
-use crate::format::{Format, PAIR_BYTES, WORD_BYTES, bytes_of, word_of};
-use crate::instruction::{RAW, decode, encode, read, without_stray_bits};
+use crate::format::{PAIR_BYTES, WORD_BYTES, bytes_of, word_of};
+use crate::instruction::{RAW, branch_target, decode, encode, without_stray_bits};
 use crate::isa::{ANY_FLOAT, ANY_WORD};
-use crate::misreading::{as_shown, corrected};
-use crate::scope::TeslaOperands;
-use crate::warnings::warnings;
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Site};
 use opscope_family::{Operands, problem};
 use opscope_model::playground::Style;
 use opscope_model::{Role, RowKind, Token, build, hex_words};
 use opscope_source::{Assembler, Problem, Statement};
-use std::cell::Cell;
 
 pub struct Line {
     pub kind: RowKind,
@@ -117,17 +116,4 @@ fn decoded(chip: Chip, bytes: &[u8], site: &Site) -> String {
     let mut text = String::new();
     decode(chip, bytes, site, &mut text);
     text
-}
-
-/// Where the instruction branches to, if it does.
-pub fn branch_target(bytes: &[u8]) -> Option<i128> {
-    let (word, target) = (word_of(bytes), Cell::new(None));
-    if Format::of(word) == Format::Control && bytes.len() == PAIR_BYTES {
-        let record = |address| {
-            target.set(Some(address));
-            None
-        };
-        read(word, &Site { address: 0, label: &record }, &mut String::new());
-    }
-    target.get()
 }
