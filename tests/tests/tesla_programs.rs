@@ -162,6 +162,15 @@ fn a_cubin_survives_a_round_trip_whole() {
 }
 
 #[test]
+fn kernels_cut_out_of_a_cubin_open_too() {
+    let last = &CUBIN[CUBIN.rfind("code  {\n\tname").unwrap()..];
+    assert_eq!(
+        cubin("sm_10", &source_of(last)),
+        format!("architecture {{sm_10}}\nabiversion {{0}}\nmodname {{cubin}}\n{last}")
+    );
+}
+
+#[test]
 fn a_damaged_cubin_is_refused_at_its_line() {
     for (text, cause) in [
         (CUBIN.replace("0x0000000a", "0x0000000z"), "line 48 of the cubin: `0x0000000z` is not a 32-bit word in hex"),
@@ -287,7 +296,7 @@ fn the_page_opens_a_cubin_edits_it_and_downloads_it() {
     let Response::Opened(opened) = session.answer(open) else { panic!("not opened") };
     assert_eq!(opened.target, "sm_11");
     show(&mut session, &opened.text.replace("s[0x0010]", "s[0x0014]"));
-    let Response::File { bytes, .. } = session.answer(Request::Export { format: "cubin".to_owned() }) else {
+    let Response::File(bytes) = session.answer(Request::Export { format: "cubin".to_owned() }) else {
         panic!("no file")
     };
     assert_eq!(String::from_utf8(bytes).unwrap(), CUBIN.replace("0x1100e804", "0x1100ea04"));
@@ -303,7 +312,7 @@ fn a_short_instruction_is_shown_with_its_partner() {
     let mut session = Session::default();
     show(&mut session, "mov.half.b32 $r0, $r1\nadd.half.b32 $r2, $r3, $r4\nnop");
     let layouts = [0, 1, 2].map(|row| match session.answer(Request::Explain { row }) {
-        Response::Explained { explanation, .. } => explanation.layouts.into_iter().map(|layout| layout.doc).collect(),
+        Response::Explained(explanation) => explanation.layouts.into_iter().map(|layout| layout.doc).collect(),
         _ => vec![String::new()],
     });
     assert_eq!(layouts[0], ["second half of the pair, at 0004: add.half.b32 $r2, $r3, $r4"]);

@@ -16,7 +16,11 @@ pub const LEVELS: [Level; 4] = [
             "g84", "g86", "g92", "g94", "g96", "g98", "8600gt", "8800gt", "9600gt", "9800gt", "9800gtx", "gts250",
         ],
     },
-    Level { name: "sm_12", title: TITLE, aliases: &["gt215", "gt216", "gt218", "mcp89", "gt220", "gt240"] },
+    Level {
+        name: "sm_12",
+        title: TITLE,
+        aliases: &["mcp77", "mcp79", "gt215", "gt216", "gt218", "mcp89", "gt220", "gt240"],
+    },
     Level {
         name: "sm_13",
         title: TITLE,
@@ -103,7 +107,8 @@ pub fn find(name: &str) -> Option<Mode> {
     let bare = name.replace(['_', '-'], "");
     let is_level = |level: &Level| level.name.replace('_', "") == bare;
     let level = LEVELS.iter().position(|level| is_level(level) || level.aliases.contains(&bare.as_str()))?;
-    Some(Mode { level, variant: (level == SM_12 && !is_level(&LEVELS[level])).into(), ..Mode::default() })
+    let is_gt215 = level == SM_12 && !["sm12", "mcp77", "mcp79"].contains(&bare.as_str());
+    Some(Mode { level, variant: is_gt215.into(), ..Mode::default() })
 }
 
 impl Chip {

@@ -1,7 +1,7 @@
 //! Writes code, and the cubin around it, as source that assembles to the same again.
 
 use crate::chip::Chip;
-use crate::cubin::{self, CODE, KERNEL, RESOURCES, USUAL_HEADER, architecture_line, push_lines, value_in};
+use crate::cubin::{self, KERNEL, RESOURCES, USUAL_HEADER, architecture_line, push_lines, value_in};
 use crate::declaration::{Sampler, Segment, keep_directive};
 use crate::format::{Format, PAIR_BYTES, WORD_BYTES, split, word_of};
 use crate::instruction::{branch_target, decode, raw};
@@ -21,21 +21,9 @@ pub fn disassemble(chip: Chip, module: &Module, only: Option<usize>, annotate: b
     if module.format == cubin::FORMAT {
         source.writer.line(".cubin");
     }
-    // Code that is in no kernel: raw bytes, a bare `bincode` block, or a listing with no heading.
-    let placed: BTreeSet<usize> = module.kernels.iter().map(|kernel| kernel.section).collect();
-    let is_loose = |index: &usize| !placed.contains(index) && module.format != cubin::FORMAT && only.is_none();
-    let loose: Vec<&Section> = (0..module.sections.len())
-        .filter(is_loose)
-        .map(|index| &module.sections[index])
-        .filter(|each| each.is_code)
-        .collect();
-    if let Some(first) = loose.first() {
-        source.code(
-            &loose.iter().flat_map(|section| section.bytes.iter().copied()).collect::<Vec<u8>>(),
-            first.base,
-            "",
-        );
-    }
+    // Raw bytes, and the lines of a listing before any heading, are in no kernel.
+    let loose = module.sections.first().filter(|_| module.format != cubin::FORMAT && only.is_none());
+    loose.inspect(|section| source.code(&section.bytes, section.base, ""));
     let mut kernels = 0..;
     for part in without_usual_header(module) {
         match part {
@@ -44,7 +32,6 @@ pub fn disassemble(chip: Chip, module: &Module, only: Option<usize>, annotate: b
                     source.kernel(index, parts);
                 }
             }
-            Part::Bytes { name, .. } if name == CODE && module.format != cubin::FORMAT => {}
             _ => source.declaration(part, ""),
         }
     }

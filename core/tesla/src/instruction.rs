@@ -38,6 +38,9 @@ pub fn encode(chip: Chip, whole: &str, scope: &dyn Scope) -> Result<Instruction,
     if stray.unbounded_shr(encoded.form.width) != 0 {
         return Err(Failure::new(text.len() + 1..whole.len(), "a short instruction has only 32 bits to flip", None));
     }
+    // The explanation gives `.half` to the format's bits, which the table counts as opcode.
+    let is_half = |token: &&mut Token| text[token.span[0]..token.span[1]].eq_ignore_ascii_case(".half");
+    encoded.tokens.iter_mut().filter(is_half).for_each(|token| token.bit = 0);
     Ok(Instruction { form: encoded.form, word: (encoded.word ^ stray) as u64, tokens: encoded.tokens })
 }
 

@@ -17,8 +17,8 @@ mod listing;
 use assemble::Job;
 use chip::Chip;
 use format::{Format, WORD_BYTES};
-use opscope_encoding::Table;
 use opscope_encoding::codec::Site;
+use opscope_encoding::{Encoding, Form, Table};
 use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
 use opscope_model::wording::count;
 use opscope_model::{Diagnostic, Explanation};
@@ -68,6 +68,14 @@ impl Family for Tesla {
         cubin::write(mode.into(), module).map(String::into_bytes)
     }
 
+    fn forms(&self, mode: Mode) -> Vec<&'static Form> {
+        isa::forms(mode.into()).collect()
+    }
+
+    fn encodings(&self, _: Mode) -> Vec<Encoding> {
+        isa::encodings()
+    }
+
     fn word_size(&self) -> usize {
         WORD_BYTES
     }
@@ -93,7 +101,7 @@ impl Family for Tesla {
     }
 
     fn read_listing(&self, mode: Mode, text: &str) -> Option<Result<Module, Diagnostic>> {
-        cubin::read_fragment(text).or_else(|| listing::read_hex(mode.into(), text))
+        listing::read_hex(mode.into(), text)
     }
 
     fn decode(&self, mode: Mode, bytes: &[u8]) -> Result<String, Diagnostic> {

@@ -3,7 +3,7 @@
 use crate::cubin::{self, CODE, KERNEL, RESOURCES, entry};
 use crate::declaration::Segment;
 use opscope_model::wording::quoted;
-use opscope_source::{Assembler, Part, Problem, Span, Statement, Value};
+use opscope_source::{Assembler, Part, Problem, Span};
 
 const LOOSE_CODE: &str = ".text";
 
@@ -87,12 +87,6 @@ impl Blocks {
         self.segment = Some(OpenSegment { segment, span, braces });
     }
 
-    /// Lets the code use the segment's name for its offset.
-    pub fn define_segment_name(assembler: &mut Assembler, segment: &Segment, span: Span) -> Result<(), Problem> {
-        let value = Value { number: segment.offset.into(), section: None };
-        segment.name.as_deref().map_or(Ok(()), |text| assembler.define(Statement { text, span }, value, false))
-    }
-
     fn kernel_name(&self) -> Option<&str> {
         self.kernel.as_ref().map(|kernel| kernel.name.as_str())
     }
@@ -163,8 +157,8 @@ impl Blocks {
         }
         segment.data = (assembler.offset() > 0).then_some(assembler.section_index());
         assembler.section_mut().unstored = segment.size.unwrap_or(0).saturating_sub(assembler.offset() as u64);
-        let code = self.kernel.as_ref().map_or(LOOSE_CODE, |kernel| &assembler.module.sections[kernel.section].name);
-        assembler.enter_section(&code.to_owned(), true);
+        let code = self.kernel.as_ref().map(|kernel| assembler.module.sections[kernel.section].name.clone());
+        assembler.enter_section(code.as_deref().unwrap_or(LOOSE_CODE), true);
         // With neither data nor a size it only names an offset, and cudasm writes nothing for it either.
         if segment.data.is_some() || segment.size.is_some() {
             match segment.to_part(&assembler.module, self.is_in_kernel()) {

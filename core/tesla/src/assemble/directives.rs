@@ -1,11 +1,11 @@
 //! The directives that describe kernels, constants and the cubin around them.
 
 use super::Tesla;
-use super::blocks::{Blocks, Braces};
+use super::blocks::Braces;
 use crate::chip;
 use crate::cubin::{self, RESOURCES, Resource};
 use crate::declaration::{Memory, Sampler, Segment, kept_line};
-use opscope_source::{Assembler, Problem, Statement};
+use opscope_source::{Assembler, Problem, Statement, Value};
 
 pub const DIRECTIVES: [&str; 13] = [
     ".entry",
@@ -51,12 +51,14 @@ impl Tesla {
                 let parsed = Segment::parse(memory, assembler, whole, rest);
                 // A segment with a bad heading still takes its block, so that the lines in it are not errors too.
                 let (segment, result) = match parsed {
-                    Ok(segment) => (segment, Ok(())),
+                    Ok(segment) => {
+                        let result = define_name(assembler, &segment, rest);
+                        (segment, result)
+                    }
                     Err(problem) => (Segment::stand_in(), Err(problem)),
                 };
-                let defined = Blocks::define_segment_name(assembler, &segment, rest.part(0..0).span);
                 self.blocks.start_segment(assembler, segment, whole.span, braces);
-                return result.and(defined);
+                return result;
             }
             ".sampler" => {
                 let sampler = Sampler::parse(assembler, whole, rest)?;
@@ -90,4 +92,11 @@ impl Tesla {
         }
         Ok(())
     }
+}
+
+/// Lets the code use a segment's name for its offset.
+fn define_name(assembler: &mut Assembler, segment: &Segment, heading: Statement) -> Result<(), Problem> {
+    let place = |name: &String| heading.text.rfind(name).map(|start| heading.part(start..start + name.len()));
+    let value = Value { number: segment.offset.into(), section: None };
+    segment.name.as_ref().and_then(place).map_or(Ok(()), |name| assembler.define(name, value, false))
 }

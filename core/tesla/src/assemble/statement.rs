@@ -50,7 +50,7 @@ pub fn data(assembler: &mut Assembler, statement: Statement) -> Result<Line, Pro
             0
         });
         let span = [argument.span.start, argument.span.end].map(|offset| offset - statement.span.start);
-        tokens.push(build!(Token { span, role: Role::Unknown, bit: bytes.len() as u32 * 8 }));
+        tokens.push(build!(Token { span, role: Role::Unknown, bit: bytes.len() as u32 * 8 + 31 }));
         bytes.extend(word.to_le_bytes());
     }
     match bytes.len() {

@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{open, read_fragment};
+pub use read::open;
 pub use write::{push_lines, write};
 
 use opscope_model::parse_number;
@@ -58,8 +58,9 @@ fn starts_with_block(text: &str, name: &str) -> bool {
     text.trim_start().strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
 
+/// Whether the text is a cubin, or kernels cut out of one.
 pub fn starts_cubin(text: &str) -> bool {
-    starts_with_block(text, ARCHITECTURE)
+    starts_with_block(text, ARCHITECTURE) || starts_with_block(text, KERNEL)
 }
 
 /// The section of the first block of bytes that has this name.

@@ -1,8 +1,7 @@
 //! Reads a text cubin into a module whose outline keeps every line and block, known or not.
 
 use super::{
-    ARCHITECTURE, CODE, DATA, FORMAT, KERNEL, entry, kernel, number, section_of, starts_cubin, starts_with_block,
-    value, value_in,
+    ARCHITECTURE, CODE, DATA, FORMAT, KERNEL, entry, kernel, number, section_of, starts_cubin, value, value_in,
 };
 use crate::chip;
 use opscope_model::wording::quoted;
@@ -19,17 +18,13 @@ pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
     let head = Clean::new(&String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]));
     starts_cubin(&head.text).then(|| {
         let module = read(&Clean::new(&String::from_utf8_lossy(bytes)).text)?;
-        match module.target.as_deref().unwrap_or("") {
-            target if chip::find(target).is_some() => Ok(module),
-            target => Err(Diagnostic::error(format!("this text cubin is for {}, not a Tesla chip", quoted(target)))),
+        match module.target.as_deref().filter(|target| chip::find(target).is_none()) {
+            Some(other) => {
+                Err(Diagnostic::error(format!("this text cubin is for {}, not a Tesla chip", quoted(other))))
+            }
+            None => Ok(module),
         }
     })
-}
-
-/// Reads `code` or `bincode` blocks that were cut out of a cubin.
-pub fn read_fragment(text: &str) -> Option<Result<Module, Diagnostic>> {
-    let is_fragment = starts_with_block(text, CODE) || starts_with_block(text, KERNEL);
-    is_fragment.then(|| read(text).map(|module| Module { format: "part of a cubin", ..module }))
 }
 
 pub fn read(text: &str) -> Result<Module, Diagnostic> {

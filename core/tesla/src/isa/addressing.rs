@@ -114,12 +114,12 @@ impl Address {
         const HALFWORDS: Padded = scaled(Integer::UNSIGNED)[1].holding(LAUNCH_VALUES);
         let direct = self.direct.with(&HALFWORDS);
         let (first, any) = (direct.spelled(0, LAUNCH_VALUES[0].1), direct.with_names(LAUNCH_VALUES));
-        either![named(first), Address { direct, ..self }.within("s["), named(any.into())]
+        outlined("s[address]", either![named(first), Address { direct, ..self }.within("s["), named(any.into())])
     }
 }
 
 fn bracketed(offset: Field, space: &'static str, inside: Node) -> Node {
-    seq![offset.owns(space), inside, offset.owns("]")]
+    seq![offset.owns(space), outlined("address", inside), offset.owns("]")]
 }
 
 const READ_AS: Field = names(
@@ -160,5 +160,6 @@ pub fn global(space_at: u8) -> Node {
     let doc = "Which of the 16 global spaces is used. CUDA puts all of the card's memory in space 14.";
     let space = field("space", bits(0, 3).at(space_at), Source, &GLOBAL_SPACE, doc);
     let address = SRC1.named("address").doc("The register that holds the byte address.");
-    seq![either![seq![space.spelled(14, "g"), Node::Peek("[")], space], space.owns("["), address, space.owns("]")]
+    let name = outlined("g", either![seq![space.spelled(14, "g"), Node::Peek("[")], space]);
+    seq![name, space.owns("["), address, space.owns("]")]
 }

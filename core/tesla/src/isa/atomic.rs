@@ -107,6 +107,6 @@ pub fn add(isa: &mut Isa) {
     isa.form("vote", long(1, 3), "Sets a predicate by whether any or all threads of the warp pass a test.")
         .guard(None)
         .modifiers(nodes![quorum])
-        .operands(nodes![forced_flags_out(), test(ballot)])
+        .operands(nodes![forced_flags_out(), outlined("$p.test", test(ballot))])
         .needs(Feature::Vote);
 }

@@ -68,28 +68,32 @@ const PARTY: Field = field(
 );
 const EVERYONE: Field = flag("all", 46, "Makes the whole block take part, whatever the count says.");
 
+fn target() -> Node {
+    outlined(" label", TARGET)
+}
+
 pub fn add(isa: &mut Isa) {
     isa.form("bra", control(1), "Jumps. If the warp's threads disagree, the two paths run one after the other.")
-        .then(TARGET.into());
+        .then(target());
     isa.form("call", control(2), "Calls a subroutine, keeping the return address on the warp's stack.")
         .guard(Some(UNREAD_GUARD.into()))
         .modifiers(nodes![LIMITED])
-        .then(TARGET.into());
+        .then(target());
     isa.form("return", control(3), "Returns from a subroutine or, outside one, ends the thread.");
-    isa.form("breakaddr", control(4), "Notes the place that a later `break` goes to.").guard(None).then(TARGET.into());
+    isa.form("breakaddr", control(4), "Notes the place that a later `break` goes to.").guard(None).then(target());
     isa.form("break", control(5), "Leaves a loop, for the place that `breakaddr` noted.");
     isa.form("join", control(0xa), "Notes the place where the paths of a coming branch meet again, at a `.join`.")
         .guard(None)
-        .then(TARGET.into());
+        .then(target());
     isa.form("bra", control(0xc).variant("indirect"), "Jumps to an address that is read from constant memory.")
         .guard(None)
         .modifiers(nodes![LIMITED, implied(".u32")])
-        .operands(vec![seq![BANK, Address::full(8).within("[")]])
+        .operands(vec![seq![outlined("c0", BANK), Address::full(8).within("[")]])
         .needs(Feature::IndirectFlow);
     isa.form("preret", control(0xd), "Notes the place that a later `return` goes to, without jumping.")
         .guard(None)
         .modifiers(nodes![LIMITED])
-        .then(TARGET.into())
+        .then(target())
         .needs(Feature::IndirectFlow);
 
     let party = either![

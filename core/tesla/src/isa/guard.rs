@@ -84,7 +84,7 @@ pub fn test(condition: Field) -> Node {
 }
 
 pub fn guard() -> Node {
-    either![CONDITION.is(ALWAYS), seq![CONDITION.owns("@"), test(CONDITION), " "]]
+    outlined("", either![CONDITION.is(ALWAYS), seq![CONDITION.owns("@"), test(CONDITION), " "]])
 }
 
 /// NVIDIA's compiler guards `nop` with "never", which decuda leaves out.
@@ -95,7 +95,7 @@ pub fn guard_of_nop() -> Node {
 
 /// `$p0|`, or nothing.
 pub fn flags_out() -> Node {
-    either![WRITES_FLAGS.is(0), seq![WRITES_FLAGS.is(1), FLAGS_OUT, WRITES_FLAGS.owns("|")]]
+    outlined("{$p|}", either![WRITES_FLAGS.is(0), seq![WRITES_FLAGS.is(1), FLAGS_OUT, WRITES_FLAGS.owns("|")]])
 }
 
 /// A predicate that is written whatever bit 38 says.
@@ -104,7 +104,7 @@ pub fn forced_flags_out() -> Node {
         .with(&super::numbers::Customary(1))
         .role(opscope_model::Role::Ignored)
         .doc("Elsewhere this bit turns on the predicate output. This instruction writes its predicate either way.");
-    seq![UNREAD, FLAGS_OUT]
+    outlined("$p", seq![UNREAD, FLAGS_OUT])
 }
 
 /// The last operand of an addition with carry. It is left out where it is `$p0` or the guard shows it.

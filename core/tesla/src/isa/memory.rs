@@ -34,6 +34,7 @@ const LOADED: Types = types(
     ],
 );
 const LOADED_WORD: u64 = 7;
+const LOCKED: &[Name] = &[(0, ".b16.b32", "to a half register"), (1, ".b32", "32 bits"), (1, ".u32", "")];
 
 /// The memory's type, then the register's.
 const STORED: Types = types(
@@ -101,7 +102,7 @@ fn constant_and_shared(isa: &mut Isa) {
     let shared = |width| Address::full(width).shared(width);
     isa.form("mov", long(1, 1).variant("load from c[]"), "Loads from constant memory.")
         .modifiers(nodes![LOADED.field])
-        .then(seq![" ", load(|width| seq![BANK, Address::full(width).within("[")])]);
+        .then(seq![" ", load(|width| seq![outlined("c0", BANK), Address::full(width).within("[")])]);
 
     // `mov.b32` with an address that the plain move can hold is that move, so this load is then `mov.u32`.
     let is_within_move = |step_and_offset: u64| match (step_and_offset & 1, step_and_offset >> 1) {
@@ -114,7 +115,6 @@ fn constant_and_shared(isa: &mut Isa) {
         .then(seq![" ", load(shared)])
         .needs(Feature::SharedLoad);
     let (code, width) = (long(1, 2).with(bit(55), 1).with(bits(46, 47), 3), WIDTH.with(LOCKED));
-    const LOCKED: &[Name] = &[(0, ".b16.b32", "to a half register"), (1, ".b32", "32 bits"), (1, ".u32", "")];
     let doc = "Tries to lock a word of shared memory and loads it. The predicate tells whether the lock was won.";
     isa.form("mov", code.variant("load and lock"), doc)
         .modifiers(nodes![".atom", width.field])

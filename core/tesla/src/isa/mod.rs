@@ -28,9 +28,11 @@ mod types;
 
 pub use numbers::{ANY_FLOAT, ANY_WORD, HAZARD};
 
-use crate::chip::Feature;
+use crate::chip::{Chip, Feature};
 use crate::format::Format;
-use opscope_encoding::{Bits, Field, Form, Node, Opcode, Table, any_order, bit, bits, flag, names, separated, seq};
+use opscope_encoding::{
+    Bits, Encoding, Field, Form, Node, Opcode, Table, any_order, bit, bits, flag, names, separated, seq,
+};
 use std::sync::LazyLock;
 
 /// What every group's file uses.
@@ -41,7 +43,9 @@ mod prelude {
     pub(super) use crate::chip::Feature;
     pub(super) use crate::format::Format;
     pub(super) use opscope_encoding::codec::{Integer, Name};
-    pub(super) use opscope_encoding::{Field, Node, bit, bits, either, field, flag, names, nodes, require, seq};
+    pub(super) use opscope_encoding::{
+        Field, Node, bit, bits, either, field, flag, names, nodes, require, seq, shared,
+    };
     pub(super) use opscope_model::Role::{Destination, Immediate, Modifier, Predicate, Source};
 }
 
@@ -71,6 +75,32 @@ pub static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let forms = isa.rows.into_iter().map(|row| row.into_form(&mut aliases)).collect();
     Table::new(forms, bits(0, 1).and(28, 31).and(61, 63))
 });
+
+/// The forms that a chip has and that do what they say.
+pub fn forms(chip: Chip) -> impl Iterator<Item = &'static Form> {
+    // A feature that the whole form needs is its template's last node.
+    let feature = |form: &Form| match &form.syntax {
+        Node::Sequence(nodes) => nodes.last().and_then(Node::field).map_or(0, |field| field.bits.mask()),
+        _ => 0,
+    };
+    TABLE.forms().iter().filter(move |form| form.variant != MISLEADING && chip.refusal(feature(form)).is_none())
+}
+
+/// The opcode maps. The immediate form has the short form's opcodes, and the logic operations besides.
+pub fn encodings() -> Vec<Encoding> {
+    let primary = bits(28, 31);
+    let map = |name: &str, format: Format| Encoding {
+        name: name.to_owned(),
+        prefix: Opcode { mask: format.mask(), value: format.value() },
+        field: primary,
+        number: primary,
+    };
+    let plain = Opcode { mask: Format::Immediate.mask(), value: Format::Long.value() };
+    // With bit 60 as a spacer, each opcode is one hex digit, as decuda numbers them.
+    let (field, number) = (bits(61, 63).and(28, 31), bits(61, 63).and(60, 60).and(28, 31));
+    let long = Encoding { prefix: plain, field, number, ..map("Long instructions", Format::Long) };
+    vec![long, map("Short instructions", Format::Short), map("Control instructions", Format::Control)]
+}
 
 const ENDING: Field = names(
     "ending",

@@ -111,7 +111,7 @@ pub fn add(isa: &mut Isa) {
     ];
     isa.form("mov", long(0, 3).variant("from a special register"), "Reads one of the multiprocessor's own registers.")
         .modifiers(word(2))
-        .operands(nodes![DST, special]);
+        .operands(nodes![DST, outlined("%special", special)]);
 
     isa.form("mov", long(0, 2).variant("from an offset register"), "Copies an offset register into a register.")
         .modifiers(word(2))

@@ -55,6 +55,11 @@ pub const ROUND: Field = names(
     &[(0, ".rn", "to nearest even"), (1, ".rm", "down"), (2, ".rp", "up"), (3, ".rz", "toward zero"), (0, "", "")],
 );
 
+/// `node`, shown as `outline` in a usage line.
+pub fn outlined(outline: &'static str, node: impl Into<Node>) -> Node {
+    shared(node.into(), Some(outline))
+}
+
 /// A modifier that names the only thing a form can do. It is printed, and may be left out.
 pub fn implied(text: &'static str) -> Node {
     either![text, seq![]]
@@ -88,7 +93,7 @@ pub fn negated1(position: u8, source: impl Into<Node>) -> Node {
 
 pub fn negated2(position: u8, source: impl Into<Node>) -> Node {
     // A decimal float keeps its own sign, so the reading with no negation goes first.
-    let (negate, source) = (negation("negate src2", position), source.into());
+    let (negate, source) = (negation("negate src2", position), shared(source.into(), None));
     either![seq![negate.is(0), source.clone()], seq![negate.spelled(1, "-"), source]]
 }
 
@@ -119,7 +124,7 @@ pub fn result(operand: Type) -> Node {
         16 => either![whole, half, discard],
         _ => either![whole, discard],
     };
-    either![seq![DST_KIND.is(0), register(DST, operand)], seq![DST_KIND.is(1), output]]
+    outlined("dst", either![seq![DST_KIND.is(0), register(DST, operand)], seq![DST_KIND.is(1), output]])
 }
 
 impl Code {
@@ -143,7 +148,7 @@ impl Code {
             .then(|| require_of_word(self.pick(BANK.bits, bit(21)), |word| bits(23, 24).get(word) != 3, rule));
         let kind = self.src1_kind();
         let register = seq![kind.is(0), register(self.pick(SRC1, NARROW_SRC1), operand)];
-        seq![either![register, seq![kind.is(1), shared_source(self, operand)]], either![not_both]]
+        outlined("src1", seq![either![register, seq![kind.is(1), shared_source(self, operand)]], either![not_both]])
     }
 
     /// A register or constant memory, or the immediate form's constant.
@@ -154,7 +159,7 @@ impl Code {
             _ => {
                 let address = Address::narrow("src2", bits(16, 20), NARROW_OFS, operand.width);
                 let memory = seq![SRC2_KIND.is(1), BANK.over(bit(21)), address.within("[")];
-                either![seq![SRC2_KIND.is(0), register(NARROW_SRC2, operand)], memory]
+                outlined("src2", either![seq![SRC2_KIND.is(0), register(NARROW_SRC2, operand)], memory])
             }
         }
     }
@@ -177,7 +182,7 @@ impl Code {
         let rule = "only the first memory operand can have an offset register";
         let is_first = require(SRC1_KIND.bits, |kind| kind == 0, rule);
         let address = either![seq![is_first, address.within("[")], address.direct_within("[")];
-        either![seq![kind.is(0), register(slot, operand)], seq![kind.is(1), BANK, address]]
+        outlined(slot.name, either![seq![kind.is(0), register(slot, operand)], seq![kind.is(1), BANK, address]])
     }
 
     /// The operands of most instructions.

@@ -69,20 +69,22 @@ fn arguments(registers: Field) -> Node {
 /// `, {0x1,-0x4,0x0}`, or nothing if all are zero.
 fn offsets() -> Node {
     let [x, y, z] = [offset("x offset", 56), offset("y offset", 52), offset("z offset", 48)];
-    either![seq![x.is(0), y.is(0), z.is(0)], seq![", {", x, ",", y, ",", z, "}"]]
+    outlined("{, offsets}", either![seq![x.is(0), y.is(0), z.is(0)], seq![", {", x, ",", y, ",", z, "}"]])
+}
+
+/// The list of arguments says how many there are, so this may be left out.
+fn dimensions() -> Node {
+    either![COUNT.is(3), COUNT, seq![]]
 }
 
 /// A cube map has no offsets.
 fn cube_or_offsets() -> Node {
-    either![CUBE.is(1), seq![CUBE.is(0), offsets()]]
+    outlined("{, offsets}", either![CUBE.is(1), seq![CUBE.is(0), offsets()]])
 }
 
 pub fn add(isa: &mut Isa) {
     let code = |secondary| long(0xf, secondary).with(bit(60), 0);
     let operands = |last: Option<Node>| nodes![results(), BINDING, seq![arguments(REGISTERS), last]];
-    // The list of arguments says how many there are, so the dimensions may be left out.
-    let dimensions = || either![COUNT.with_names(&[(0, ".1d", "one"), (1, ".2d", "two"), (2, ".3d", "three")]), seq![]];
-    let dimensions = || either![COUNT.is(3), dimensions()];
     let floats = || either![".b32.f32", ".f32"];
 
     let doc = "Reads a texture: filtered at float coordinates, or one texel at integer ones.";
