@@ -244,6 +244,7 @@ fn each_fault_in_a_program_is_one_error_at_its_line() {
 fn code_outside_a_kernel_is_not_dropped_from_a_cubin() {
     let assembly = build("sm_10", "nop\n.entry k {\nnop\n}");
     assert!(assembly.container.is_none() && assembly.diagnostics[0].message.contains("only kernels"));
+    assert!(build("sm_10", "// nothing").has_errors());
 }
 
 #[test]

@@ -41,6 +41,9 @@ pub fn write(chip: Chip, module: &Module) -> Result<String, Diagnostic> {
             return Err(Diagnostic::error(format!("in a cubin, {name} must start at address 0 and be whole words")));
         }
     }
+    if module.outline.is_empty() {
+        return Err(Diagnostic::error("the source has no kernel or data to put in a cubin"));
+    }
     let mut lines = Vec::new();
     module.outline.iter().for_each(|part| push_lines(part, module, &mut lines));
     let has = |name: &str| lines.iter().any(|line| starts_with_block(line, name));
