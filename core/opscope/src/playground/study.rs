@@ -33,12 +33,18 @@ fn mnemonics<'a>(forms: impl Iterator<Item = &'a &'a Form>) -> Vec<&'static str>
 }
 
 fn index(forms: &[&Form], encodings: &[Encoding]) -> Response {
+    // A format may take its prefix from another's opcodes, as SOP1 does from SOP2's. Its forms are its own.
+    let is_in = |form: &Form, prefix: &Opcode| {
+        let is_within = |inner: &Opcode, outer: &Opcode| inner.mask & outer.mask == outer.mask && inner.overlaps(outer);
+        let is_nearer = |other: &Opcode| other != prefix && is_within(other, prefix) && is_within(&form.opcode, other);
+        form.opcode.overlaps(prefix) && !encodings.iter().any(|other| is_nearer(&other.prefix))
+    };
     let entry = |mnemonic: &str| {
         let own: Vec<&&Form> = forms.iter().filter(|form| form.mnemonic == mnemonic).collect();
         let mut numbers = Vec::new();
         for Encoding { prefix, number, .. } in encodings {
             let (too_large, inside) =
-                (u64::MAX.unbounded_shl(number.width()), own.iter().filter(|form| form.opcode.overlaps(prefix)));
+                (u64::MAX.unbounded_shl(number.width()), own.iter().filter(|form| is_in(form, prefix)));
             numbers.extend(inside.map(|form| {
                 [number.get(form.opcode.mask | prefix.mask) | too_large, number.get(form.opcode.value | prefix.value)]
             }));
@@ -46,7 +52,7 @@ fn index(forms: &[&Form], encodings: &[Encoding]) -> Response {
         Entry { mnemonic: mnemonic.to_owned(), doc: own.first().map_or("", |form| form.doc).to_owned(), numbers }
     };
     let map = |encoding: &Encoding| {
-        let inside: Vec<&Form> = forms.iter().copied().filter(|form| form.opcode.overlaps(&encoding.prefix)).collect();
+        let inside: Vec<&Form> = forms.iter().copied().filter(|form| is_in(form, &encoding.prefix)).collect();
         let cell = |value: u64| {
             let Encoding { prefix, field, number, .. } = encoding;
             let opcode = Opcode { mask: prefix.mask | field.mask(), value: prefix.value | field.place(value) };
