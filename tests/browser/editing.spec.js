@@ -94,7 +94,7 @@ test("pasted hex is disassembled, and a flip changes its digit", async ({ page, 
 test("a pasted listing brings its target, and an edited operand changes the hex", async ({ page, ui }) => {
   await ui.open("sm_52", "NOP");
   await ui.paste(readFileSync("tests/fixtures/maxwell/kernels.sass", "utf8"));
-  await expect(page.getByLabel("Target")).toHaveValue("sm_61");
+  await expect(page.getByLabel("Target", { exact: true })).toHaveValue("sm_61");
   await expect(page.getByRole("status")).toContainText("no problems");
   await page.keyboard.press("ControlOrMeta+Home");
   await ui.editor.getByText("R1", { exact: true }).first().dblclick();
@@ -106,7 +106,7 @@ test("a pasted listing brings its target, and an edited operand changes the hex"
 test("a cubin opens with a choice of kernel", async ({ page, ui }) => {
   await ui.open("sm_52", "NOP");
   await ui.pick("kernels.cubin", readFileSync("tests/fixtures/maxwell/kernels.cubin"));
-  await expect(page.getByLabel("Target")).toHaveValue("sm_61");
+  await expect(page.getByLabel("Target", { exact: true })).toHaveValue("sm_61");
   await expect(ui.container).toContainText("128 bytes of shared memory");
   await page.getByLabel("Kernel", { exact: true }).selectOption("count_down");
   await expect(ui.editor).toContainText(".kernel count_down");
@@ -127,6 +127,6 @@ test("the pickers change the target and the example", async ({ page, ui }) => {
   await page.goto("./");
   await page.getByLabel("Examples").selectOption({ label: "Halves and bytes on Pascal" });
   await expect(ui.hex).toContainText("IDP");
-  await page.getByLabel("Target").selectOption("sm_52");
+  await page.getByLabel("Target", { exact: true }).selectOption("sm_52");
   await expect(ui.problems).toContainText("needs sm_61 or sm_62");
 });

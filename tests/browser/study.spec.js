@@ -22,7 +22,7 @@ test("the reference is searched by name, words and number, and leads to the play
 
 test("the opcode map shows its gaps", async ({ page }) => {
   await page.goto("./#v=1&page=reference&arch=sm_52&map=1");
-  const map = page.getByTestId("map").filter({ hasText: "start with 0x5c" });
+  const map = page.getByTestId("map").filter({ has: page.getByRole("heading", { name: "Group 0x5c" }) });
   await expect(map.getByRole("listitem").filter({ hasText: "0x5c58" })).toContainText("FADD");
   await expect(map.locator(".gap").first()).toContainText("unused");
 });

@@ -47,6 +47,8 @@ pub struct OpcodeMap {
     pub bits: String,
     /// Every opcode number with its mnemonics. A gap has none.
     pub cells: Vec<(u64, Vec<String>)>,
+    /// The numbers that are no gap, but start the encoding of this name.
+    pub prefixes: Vec<(u64, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -44,7 +44,13 @@ impl Target {
             Some((family, module)) if family.name() == self.family.name() => self.disassemble_module(&module, options),
             Some((_, module)) => {
                 let (format, target) = (module.format, module.target.unwrap_or_default());
-                Err(Diagnostic::error(format!("this {format} is for {target}, and cannot be read as {}", self.name())))
+                let is_own = Target::new(&target).is_ok_and(|named| named.family.name() == self.family.name());
+                let cause = if is_own {
+                    "opscope does not read this kind of file for it".to_owned()
+                } else {
+                    format!("cannot be read as {}", self.name())
+                };
+                Err(Diagnostic::error(format!("this {format} is for {target}, and {cause}")))
             }
             None if options.reading != Reading::Raw && bytes.starts_with(ELF_MAGIC) => {
                 Err(Diagnostic::error(UNKNOWN_ELF))

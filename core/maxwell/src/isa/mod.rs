@@ -77,7 +77,7 @@ pub fn encodings(sm: Sm) -> Vec<Encoding> {
         let mut mnemonics =
             table(sm).forms().iter().filter(|form| form.opcode.overlaps(&prefix)).map(|form| form.mnemonic);
         let first = mnemonics.next()?;
-        let name = format!("Opcodes that start with {byte:#04x}");
+        let name = format!("Group {byte:#04x}");
         mnemonics.any(|other| other != first).then_some(Encoding {
             name,
             prefix,
@@ -85,7 +85,8 @@ pub fn encodings(sm: Sm) -> Vec<Encoding> {
             number: bits(48, 63),
         })
     };
-    let whole = Encoding { name: "The top byte".to_owned(), prefix: Opcode::default(), field: top, number: top };
+    let whole =
+        Encoding { name: "The top byte".to_owned(), prefix: Opcode::default(), field: top, number: bits(48, 63) };
     std::iter::once(whole).chain((0..256).filter_map(page)).collect()
 }
 

@@ -32,11 +32,19 @@ fn mnemonics<'a>(forms: impl Iterator<Item = &'a &'a Form>) -> Vec<&'static str>
     names
 }
 
+/// Whether every word of `inner` is one of `outer`.
+fn is_within(inner: &Opcode, outer: &Opcode) -> bool {
+    inner.mask & outer.mask == outer.mask && inner.overlaps(outer)
+}
+
+fn is_inside(inner: &Opcode, outer: &Opcode) -> bool {
+    inner != outer && is_within(inner, outer)
+}
+
 fn index(forms: &[&Form], encodings: &[Encoding]) -> Response {
     // A format may take its prefix from another's opcodes, as SOP1 does from SOP2's. Its forms are its own.
     let is_in = |form: &Form, prefix: &Opcode| {
-        let is_within = |inner: &Opcode, outer: &Opcode| inner.mask & outer.mask == outer.mask && inner.overlaps(outer);
-        let is_nearer = |other: &Opcode| other != prefix && is_within(other, prefix) && is_within(&form.opcode, other);
+        let is_nearer = |other: &Opcode| is_inside(other, prefix) && is_within(&form.opcode, other);
         form.opcode.overlaps(prefix) && !encodings.iter().any(|other| is_nearer(&other.prefix))
     };
     let entry = |mnemonic: &str| {
@@ -53,14 +61,25 @@ fn index(forms: &[&Form], encodings: &[Encoding]) -> Response {
     };
     let map = |encoding: &Encoding| {
         let inside: Vec<&Form> = forms.iter().copied().filter(|form| is_in(form, &encoding.prefix)).collect();
-        let cell = |value: u64| {
-            let Encoding { prefix, field, number, .. } = encoding;
-            let opcode = Opcode { mask: prefix.mask | field.mask(), value: prefix.value | field.place(value) };
+        let Encoding { name, prefix, field, number } = encoding;
+        let opcodes = (0..1 << field.width())
+            .map(|value| Opcode { mask: prefix.mask | field.mask(), value: prefix.value | field.place(value) });
+        let cell = |opcode: Opcode| {
             let names = mnemonics(inside.iter().filter(|form| form.opcode.overlaps(&opcode)));
             (number.get(opcode.value), names.into_iter().map(str::to_owned).collect())
         };
-        let bits = build!(FieldInfo { ranges: encoding.field.ranges() }).bit_list();
-        OpcodeMap { name: encoding.name.clone(), bits, cells: (0..1 << encoding.field.width()).map(cell).collect() }
+        let nested = |opcode: Opcode| {
+            let inner =
+                encodings.iter().find(|other| is_inside(&other.prefix, prefix) && other.prefix.overlaps(&opcode))?;
+            Some((number.get(opcode.value), inner.name.clone()))
+        };
+        let bits = build!(FieldInfo { ranges: field.ranges() }).bit_list();
+        OpcodeMap {
+            name: name.clone(),
+            bits,
+            cells: opcodes.clone().map(cell).collect(),
+            prefixes: opcodes.filter_map(nested).collect(),
+        }
     };
     Response::Index {
         entries: mnemonics(forms.iter()).into_iter().map(entry).collect(),
