@@ -36,4 +36,6 @@ const FAMILIES: &[&dyn opscope_family::Family] = &[
     &opscope_maxwell::Maxwell,
     #[cfg(feature = "tesla")]
     &opscope_tesla::Tesla,
+    #[cfg(feature = "gen9")]
+    &opscope_gen9::Gen9,
 ];

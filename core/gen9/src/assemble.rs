@@ -1,0 +1,154 @@
+//! The `iga` dialect.
+
+use crate::instruction::{self, Instruction, RAW, RAW_WORDS, Stored, has_option};
+use crate::isa::WIDTH;
+use crate::isa::header::COMPACTED;
+use crate::{listing, rules};
+use opscope_encoding::Cursor;
+use opscope_encoding::codec::{Miss, Scope};
+use opscope_family::{Operands, problem};
+use opscope_model::RowKind;
+use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Operator, Problem, Span, Statement};
+use std::cell::Cell;
+
+pub const DIALECT: Dialect = Dialect {
+    line_comments: &["//"],
+    block_comments: &[("/*", "*/")],
+    separator: Some(b';'),
+    is_inside_operand: is_inside_region,
+    ..Dialect::new(Operator::c_precedence)
+};
+
+const BASE: &str = ".base";
+const DIRECTIVES: [&str; 3] = [RAW, RAW_WORDS, BASE];
+
+/// Whether the text ends in the `<8` of a region, and not the `<< 8` of a shift.
+fn is_inside_region(before: &str) -> bool {
+    let before = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    before.ends_with('<') && !before.ends_with("<<")
+}
+
+pub fn assemble(input: Input, compacts: bool) -> Assembled {
+    opscope_source::assemble(input, &DIALECT, || Gen9 { compacts, listed: None })
+}
+
+/// Operands with the source's symbols.
+struct Symbols<'a> {
+    operands: Operands<'a>,
+    has_label: Cell<bool>,
+}
+
+impl Symbols<'_> {
+    /// The number, and whether it is an address.
+    fn value(&self, cursor: &mut Cursor) -> Result<(i128, bool), Miss> {
+        let value = self.operands.value(cursor)?;
+        self.has_label.set(self.has_label.get() || value.section.is_some());
+        Ok((value.number, value.section.is_some()))
+    }
+}
+
+impl Scope for Symbols<'_> {
+    fn address(&self) -> u64 {
+        self.operands.address()
+    }
+
+    fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        Ok(self.value(cursor)?.0)
+    }
+
+    /// A plain number counts from the start of the branch.
+    fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        let (number, is_address) = self.value(cursor)?;
+        Ok(if is_address { number } else { number + i128::from(self.address()) })
+    }
+}
+
+/// Operands with no symbols, at address 0.
+pub struct Numbers;
+
+impl Scope for Numbers {
+    fn address(&self) -> u64 {
+        0
+    }
+
+    fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        Operands { assembler: &Assembler::empty(&DIALECT) }.integer(cursor)
+    }
+}
+
+struct Gen9 {
+    compacts: bool,
+    /// The hex that a listing gives before the coming instruction.
+    listed: Option<(Span, Stored)>,
+}
+
+impl Backend for Gen9 {
+    fn comment(&mut self, _: &mut Assembler, comment: Statement, follows_code: bool) {
+        let listed = listing::bits_comment(comment.text).filter(|_| !follows_code);
+        self.listed = listed.and_then(|listed| Some((comment.span, Stored::exactly(&listed.bytes).ok()?)));
+    }
+
+    fn directives(&self) -> Vec<&'static str> {
+        DIRECTIVES.to_vec()
+    }
+
+    fn directive(
+        &mut self,
+        assembler: &mut Assembler,
+        name: &str,
+        whole: Statement,
+        rest: Statement,
+    ) -> Option<Result<(), Problem>> {
+        Some(match name {
+            RAW | RAW_WORDS => {
+                self.instruction(assembler, whole);
+                Ok(())
+            }
+            BASE if assembler.offset() > 0 => Err(Problem::error(whole.span, "this must come before the code")),
+            BASE => assembler.number(rest, 0..=i64::MAX.into()).map(|base| assembler.section_mut().base = base as u64),
+            _ => return None,
+        })
+    }
+
+    fn instruction(&mut self, assembler: &mut Assembler, statement: Statement) {
+        let listed = self.listed.take();
+        if !assembler.has_room((WIDTH / 8).into(), statement.span) {
+            return;
+        }
+        let scope = Symbols { operands: Operands { assembler }, has_label: Cell::new(false) };
+        // An address that decided its own instruction's size might never settle.
+        match instruction::encode(statement.text, &scope, || self.compacts && !scope.has_label.get()) {
+            Ok(instruction) => {
+                if let Some((span, _)) = listed.filter(|(_, listed)| *listed != instruction.stored) {
+                    let message = format!(
+                        "this hex does not agree with the text, which gives {}",
+                        listing::spell(instruction.stored)
+                    );
+                    assembler.report(Problem::warning(span, message));
+                }
+                emit(assembler, statement, instruction);
+            }
+            Err(failure) => {
+                let size = if has_option(statement.text, "Compacted") { 8 } else { 16 };
+                assembler.report(problem(assembler, statement, failure));
+                assembler.emit(RowKind::Error, "error", &[0; 16][..size], Some(statement.span), Vec::new());
+            }
+        }
+    }
+}
+
+fn emit(assembler: &mut Assembler, statement: Statement, instruction: Instruction) {
+    let Instruction { name, stored, word, mut tokens } = instruction;
+    if let Some(word) = word {
+        for (span, message) in rules::broken_by(word, &tokens) {
+            assembler.report(Problem::warning(statement.part(span).span, message));
+        }
+        // The text of a compacted instruction gives the bits that it expands to, which are numbered after its own.
+        let is_expanded = |bit: u32| stored.is_compacted() && bit != COMPACTED.bits.first();
+        tokens
+            .iter_mut()
+            .filter(|token| is_expanded(token.bit))
+            .for_each(|token| token.bit += crate::explain::EXPANDED);
+    }
+    assembler.emit(RowKind::Instruction, name, &stored.bytes(), Some(statement.span), tokens);
+}

@@ -1,0 +1,261 @@
+//! The 8-byte form. Register numbers are copied, and each other group of fields is an index into a table.
+
+mod explain;
+mod summaries;
+mod tables;
+
+use crate::isa::header::COMPACTED;
+use crate::isa::operand::{SRC0, SRC1};
+use crate::isa::{Format, OPCODE, row_of};
+use crate::region::sources;
+use opscope_encoding::{Bits, Word, bit, bits, ranges};
+use opscope_model::Role;
+
+pub use explain::describe;
+
+pub const COMPACT_WIDTH: u32 = 64;
+const IMMEDIATE_BITS: u32 = 13;
+
+/// A field of the 64 bits, and the bits of the 128 that it gives.
+#[derive(Clone, Copy)]
+struct Part {
+    name: &'static str,
+    bits: Bits,
+    supplies: Bits,
+    rule: Rule,
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Copied,
+    SignExtended,
+    Indexed(&'static Lookup),
+}
+
+struct Lookup {
+    name: &'static str,
+    role: Role,
+    rows: &'static [u64],
+    /// A row in a few words, from the bits that it gives and their mask.
+    summary: fn(Word, Word) -> String,
+    doc: &'static str,
+}
+
+const fn copied(name: &'static str, own: Bits, first: u8) -> Part {
+    Part { name, bits: own, supplies: own.at(first), rule: Rule::Copied }
+}
+
+const fn indexed(name: &'static str, own: Bits, supplies: Bits, lookup: &'static Lookup) -> Part {
+    Part { name, bits: own, supplies, rule: Rule::Indexed(lookup) }
+}
+
+const CONTROL: Lookup = Lookup {
+    name: "control",
+    role: Role::Modifier,
+    rows: tables::CONTROL,
+    summary: summaries::control,
+    doc: "Picks one of 32 common combinations of execution size, predicate, saturation and options.",
+};
+const DATA_TYPE: Lookup = Lookup {
+    name: "data type",
+    role: Role::Destination,
+    rows: tables::DATA_TYPE,
+    summary: summaries::data_types,
+    doc: "Picks one of 32 common combinations of the operands' types and register files, and the destination's stride.",
+};
+const SUBREGISTER: Lookup = Lookup {
+    name: "subregister",
+    role: Role::Source,
+    rows: tables::SUBREGISTER,
+    summary: summaries::subregisters,
+    doc: "Picks one of 32 common combinations of the bytes at which the operands start in their registers.",
+};
+const SOURCE: Lookup = Lookup {
+    name: "source",
+    role: Role::Source,
+    rows: tables::SOURCE,
+    summary: summaries::source,
+    doc: "Picks one of 32 common combinations of a source's region, modifier and address mode.",
+};
+const TERNARY_CONTROL: Lookup = Lookup {
+    name: "three-source control",
+    rows: tables::TERNARY_CONTROL,
+    summary: summaries::ternary_control,
+    doc: "Picks one of 4 combinations of execution size and mask. None has a predicate or a condition.",
+    ..CONTROL
+};
+const TERNARY_SOURCE: Lookup = Lookup {
+    name: "three-source operand",
+    rows: tables::TERNARY_SOURCE,
+    summary: summaries::ternary_operands,
+    doc: "Picks which source is negated, if any. All 4 rows have :f operands, no swizzle, and a destination at byte 0.",
+    ..SOURCE
+};
+
+const OPERATION: Part = copied("opcode", OPCODE, 0);
+const SIZE: Part = copied(COMPACTED.name, COMPACTED.bits, 29);
+
+/// What an instruction with one or two sources always has.
+const BASIC: &[Part] = &[
+    OPERATION,
+    indexed("ControlIndex", bits(8, 12), bit(8).and(34, 34).and(9, 10).and(12, 23).and(31, 33), &CONTROL),
+    indexed("DataTypeIndex", bits(13, 17), bits(35, 46).and(89, 94).and(61, 63), &DATA_TYPE),
+    copied("Dst.RegNum", bits(40, 47), 53),
+    copied("Src0.RegNum", bits(48, 55), 69),
+    indexed("Src0Index", bits(30, 34), bits(77, 88), &SOURCE),
+    copied("CondModifier", bits(24, 27), 24),
+    copied("AccWrCtrl", bit(23), 28),
+    copied("DebugCtrl", bit(7), 30),
+    SIZE,
+];
+/// With no second register, the top of a subregister row goes unused.
+const TWO_SUBREGISTERS: Part = indexed("SubRegIndex", bits(18, 22), bits(48, 52).and(64, 68), &SUBREGISTER);
+const SECOND_REGISTER: Part = copied("Src1.RegNum", bits(56, 63), 101);
+const SECOND_INDEX: Part = indexed("Src1Index", bits(35, 39), bits(109, 120), &SOURCE);
+const WITH_ONE_REGISTER: &[Part] = &[TWO_SUBREGISTERS, SECOND_REGISTER, SECOND_INDEX];
+const WITH_TWO_REGISTERS: &[Part] =
+    &[Part { supplies: TWO_SUBREGISTERS.supplies.and(96, 100), ..TWO_SUBREGISTERS }, SECOND_REGISTER, SECOND_INDEX];
+const WITH_IMMEDIATE: &[Part] = &[
+    TWO_SUBREGISTERS,
+    Part { name: "Imm", bits: bits(56, 63).and(35, 39), supplies: bits(96, 127), rule: Rule::SignExtended },
+];
+const TERNARY: &[Part] = &[
+    OPERATION,
+    indexed("ControlIndex", bits(8, 9), bits(8, 28).and(32, 36), &TERNARY_CONTROL),
+    indexed(
+        "SourceIndex",
+        bits(10, 11),
+        bits(37, 55).and(65, 72).and(86, 93).and(107, 114).and(83, 84).and(104, 105).and(125, 126),
+        &TERNARY_SOURCE,
+    ),
+    copied("Dst.RegNum", bits(12, 18), 56),
+    copied("Src0.RegNum", bits(43, 49), 76),
+    copied("Src0.SubRegNum", bits(34, 36), 73),
+    copied("Src0.RepCtrl", bit(28), 64),
+    copied("Src1.RegNum", bits(50, 56), 97),
+    copied("Src1.SubRegNum", bits(37, 39), 94),
+    copied("Src1.RepCtrl", bit(32), 85),
+    copied("Src2.RegNum", bits(57, 63), 118),
+    copied("Src2.SubRegNum", bits(40, 42), 115),
+    copied("Src2.RepCtrl", bit(33), 106),
+    copied("Saturate", bit(31), 31),
+    copied("DebugCtrl", bit(30), 30),
+    SIZE,
+];
+
+impl Part {
+    fn expand(&self, compacted: Word) -> Word {
+        let value = self.bits.get(compacted);
+        self.supplies.place(match self.rule {
+            Rule::Copied => value,
+            Rule::SignExtended => ((value as i64) << (64 - IMMEDIATE_BITS) >> (64 - IMMEDIATE_BITS)) as u64,
+            Rule::Indexed(lookup) => lookup.rows[value as usize],
+        })
+    }
+
+    /// The first value that gives these bits of `word`.
+    fn compact(&self, word: Word) -> Option<Word> {
+        let wanted = self.supplies.get(word);
+        let placed = self.bits.place(match self.rule {
+            Rule::Indexed(lookup) => {
+                let used = self.supplies.get(Word::MAX);
+                lookup.rows.iter().position(|row| row & used == wanted)? as u64
+            }
+            _ => wanted,
+        });
+        (self.expand(placed) == word & self.supplies.mask()).then_some(placed)
+    }
+
+    fn misfit(&self, word: Word) -> String {
+        match self.rule {
+            Rule::Indexed(lookup) => {
+                let wanted = (lookup.summary)(word, self.supplies.mask());
+                format!("the {} table ({}) has no row for {wanted}", lookup.name, self.name)
+            }
+            _ => format!(
+                "the immediate is stored as {:#X}, which is no sign-extended 13-bit number",
+                self.supplies.get(word)
+            ),
+        }
+    }
+}
+
+pub fn has_compact_form(word: Word) -> bool {
+    use Format::{Binary, Jump, Math, Return, Ternary, TernaryMacro, Unary, Wait};
+    row_of(word)
+        .is_some_and(|row| matches!(row.format, Unary | Binary | Math | Ternary | TernaryMacro | Jump | Return | Wait))
+}
+
+/// The parts that the opcode calls for, and those that then follow from the data types.
+fn parts(opcode: Word, with_types: impl FnOnce(&[Part]) -> Word) -> impl Iterator<Item = &'static Part> {
+    let format = row_of(opcode).map(|row| row.format);
+    if matches!(format, Some(Format::Ternary | Format::TernaryMacro)) {
+        return TERNARY.iter().chain(&[]);
+    }
+    let word = with_types(BASIC);
+    let has_second = format == Some(Format::Jump) || sources(word).len() == 2;
+    let last = if has_second { &SRC1.operand } else { &SRC0.operand };
+    BASIC.iter().chain(match (last.is_immediate(word), has_second) {
+        (true, _) => WITH_IMMEDIATE,
+        (false, true) => WITH_TWO_REGISTERS,
+        (false, false) => WITH_ONE_REGISTER,
+    })
+}
+
+fn expand_all<'a>(parts: impl IntoIterator<Item = &'a Part>, compacted: Word) -> Word {
+    parts.into_iter().fold(0, |word, part| word | part.expand(compacted))
+}
+
+fn stored_parts(compacted: Word) -> impl Iterator<Item = &'static Part> {
+    parts(compacted, move |first| expand_all(first, compacted))
+}
+
+/// The 128 bits that 64 stand for. Bit 29 stays set.
+pub fn expand(compacted: Word) -> Word {
+    expand_all(stored_parts(compacted), compacted)
+}
+
+/// Why an instruction cannot be compacted.
+pub struct Misfit {
+    word: Word,
+    parts: Vec<&'static Part>,
+    /// Bits that are set, and that no part gives.
+    lost: Word,
+}
+
+impl Misfit {
+    /// One for each thing that does not fit.
+    pub fn reasons(&self) -> Vec<String> {
+        let lost = |&[low, _]: &[u32; 2]| match low {
+            11 => "the control table (ControlIndex) has only offsets that are multiples of 8".to_owned(),
+            47 | 95 | 121 => "the 8-byte form has no bit for the sign of an address offset".to_owned(),
+            _ => format!("the 8-byte form has no room for bit {low}"),
+        };
+        match has_compact_form(self.word) {
+            false => {
+                vec![format!("{} has no 8-byte form", row_of(self.word).map_or("this opcode", |row| row.mnemonic))]
+            }
+            true => self
+                .parts
+                .iter()
+                .map(|part| part.misfit(self.word))
+                .chain(ranges(self.lost).first().map(lost))
+                .collect(),
+        }
+    }
+}
+
+/// The 64 bits that expand to `word`. With a misfit, the parts that do not fit are zero.
+pub fn compact(word: Word) -> (Word, Option<Misfit>) {
+    let word = word | COMPACTED.bits.mask();
+    let (mut compacted, mut misfit) = (0, Misfit { word, parts: Vec::new(), lost: word });
+    for part in parts(word, |_| word) {
+        misfit.lost &= !part.supplies.mask();
+        match part.compact(word) {
+            Some(bits) => compacted |= bits,
+            None => misfit.parts.push(part),
+        }
+    }
+    let fits = misfit.parts.is_empty() && misfit.lost == 0 && has_compact_form(word);
+    (compacted, (!fits).then_some(misfit))
+}

@@ -1,0 +1,49 @@
+//! Instructions with a destination and one or two sources.
+
+use super::immediate::{address, immediate};
+use super::operand::{DST, Files, IMMEDIATE_FILE, SRC0, SRC1, Source, modified};
+use super::prelude::*;
+use super::swizzled;
+
+pub fn instruction(row: &Row, syntax: Syntax) -> Node {
+    seq![header::opening(row, syntax), body(row, syntax, row.format == Format::Binary, Files::Both)]
+}
+
+/// All that follows the mnemonic. `files` are those of the destination and source 0.
+pub fn body(row: &Row, syntax: Syntax, is_binary: bool, files: Files) -> Node {
+    let register = |source: &Source, files: Files| {
+        let register = match syntax {
+            Syntax::Iga => source.register(files),
+            Syntax::Converted => swizzled::converted_source(source, files),
+            Syntax::Align16 => swizzled::source(source, files),
+        };
+        modified(row, source.modifier, register)
+    };
+    let destination = match syntax {
+        Syntax::Iga => DST.destination(files),
+        Syntax::Converted => swizzled::converted_destination(files),
+        Syntax::Align16 => swizzled::destination(files),
+    };
+    let first = register(&SRC0, files);
+    let sources = match is_binary {
+        true => seq![first, " ", or_immediate(&SRC1, register(&SRC1, Files::General))],
+        false if row.mnemonic == "mov" => either![or_immediate(&SRC0, first), address(&SRC0.operand)],
+        false => or_immediate(&SRC0, first),
+    };
+    seq![
+        header::channels(header::EXEC_SIZE),
+        header::condition(row),
+        " ",
+        header::saturation(row),
+        destination,
+        " ",
+        sources,
+        header::closing(syntax),
+    ]
+}
+
+/// The last source, which alone may be a number.
+pub fn or_immediate(source: &Source, register: Node) -> Node {
+    let is_register = require(source.operand.file.bits, |file| file != IMMEDIATE_FILE, "this is no register");
+    either![seq![is_register, register], immediate(&source.operand)]
+}

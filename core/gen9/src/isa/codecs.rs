@@ -1,0 +1,127 @@
+//! Small codecs and pieces of template that several formats have.
+
+use super::prelude::*;
+use super::registers::Bank;
+use opscope_encoding::codec::Integer;
+use std::fmt::Write;
+
+/// Text that is printed, and may be left out.
+pub fn optional(node: impl Into<Node>) -> Node {
+    either![node.into(), seq![]]
+}
+
+/// Text that says nothing: it is never printed, and is taken from older sources.
+pub fn tolerated(spellings: &[&'static str]) -> Node {
+    either(std::iter::once(seq![]).chain(spellings.iter().map(|text| Node::Text(text))))
+}
+
+/// Takes the digits that come next. Too many give the largest number.
+pub fn decimal(cursor: &mut Cursor) -> Option<u64> {
+    let digits = cursor.word();
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().unwrap_or(u64::MAX))
+}
+
+/// Whether a register operand comes next, which must not be taken for an expression of symbols.
+pub fn starts_with_register(text: &str) -> bool {
+    let mut cursor = Cursor { text, at: 0 };
+    for mark in ["-", "~", "(abs)", "(sat)", "|"] {
+        cursor.eat(mark);
+    }
+    let name = cursor.word();
+    let is_general = name.trim_end_matches(|c: char| c.is_ascii_digit()).eq_ignore_ascii_case("r");
+    // A lone letter such as `n` is more likely a symbol.
+    cursor.rest().starts_with('[') || (name.len() > 1 && (is_general || Bank::named(name).is_some()))
+}
+
+/// A field that the text does not show, and that the assembler fills with `VALUE`.
+pub struct Preset<const VALUE: u64>;
+
+impl<const VALUE: u64> Preset<VALUE> {
+    pub const fn of(field: Field) -> Field {
+        field.with(&Self).role(Role::Ignored)
+    }
+}
+
+impl<const VALUE: u64> Codec for Preset<VALUE> {
+    fn print(&self, _: Value, _: &Site, _: &mut String) -> Option<u64> {
+        Some(VALUE)
+    }
+
+    fn parse(&self, _: &mut Cursor, _: u32, _: &dyn Scope) -> Result<u64, Miss> {
+        Err(Miss::Absent)
+    }
+
+    fn kind(&self) -> &'static str {
+        "nothing"
+    }
+
+    fn meaning(&self, value: Value, _: &Site) -> String {
+        if value.bits == VALUE { "implied here".to_owned() } else { format!("not shown; iga64 writes {VALUE:#x}") }
+    }
+
+    fn blank(&self) -> Option<u64> {
+        Some(VALUE)
+    }
+}
+
+/// A subregister of `a0`.
+pub struct AddressRegister {
+    /// Whether the field counts in 32 bits. The text counts in whatever the field does.
+    pub is_dword: bool,
+}
+
+impl Codec for AddressRegister {
+    fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
+        write!(out, "a0.{}", value.bits).ok()?;
+        Some(value.bits)
+    }
+
+    fn parse(&self, cursor: &mut Cursor, width: u32, _: &dyn Scope) -> Result<u64, Miss> {
+        let index = cursor.eat("a0").then(|| cursor.eat(".").then(|| decimal(cursor))).flatten().flatten();
+        match index.ok_or(Miss::Absent)? {
+            index if index >> width == 0 => Ok(index),
+            index => {
+                Err(Miss::unfit(format!("a0.{index} is out of reach: the range is a0.0 to a0.{}", (1 << width) - 1)))
+            }
+        }
+    }
+
+    fn kind(&self) -> &'static str {
+        "an address register such as `a0.0`"
+    }
+
+    fn meaning(&self, value: Value, _: &Site) -> String {
+        format!("a0.{}, {} bits", value.bits, if self.is_dword { 32 } else { 16 })
+    }
+}
+
+/// The bytes that are added to an address register: `,16` or `,-16`, or nothing for 0.
+pub struct AddressOffset(pub Integer);
+
+impl Codec for AddressOffset {
+    fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
+        if value.bits != 0 {
+            write!(out, ",{}", self.0.number(value)).ok()?;
+        }
+        Some(value.bits)
+    }
+
+    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        match cursor.eat(",") || cursor.rest().starts_with(['+', '-']) {
+            true => self.0.parse(cursor, width, scope),
+            false => Err(Miss::Absent),
+        }
+    }
+
+    fn kind(&self) -> &'static str {
+        "an offset"
+    }
+
+    fn meaning(&self, value: Value, _: &Site) -> String {
+        format!("{:+} bytes", self.0.number(value))
+    }
+
+    fn blank(&self) -> Option<u64> {
+        Some(0)
+    }
+}

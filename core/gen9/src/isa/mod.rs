@@ -1,0 +1,189 @@
+//! The instruction set: a row for each opcode, and the templates that turn a row into text.
+//!
+//! Bit numbers are those of the 128-bit form. A compacted instruction is expanded first, and keeps its bit 29.
+
+mod arithmetic;
+mod basic;
+mod codecs;
+mod float;
+mod flow;
+pub mod header;
+mod immediate;
+mod logic;
+pub mod math;
+mod movement;
+pub mod operand;
+pub mod registers;
+pub mod send;
+mod swizzled;
+pub mod ternary;
+pub mod types;
+
+use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, bits};
+use std::sync::OnceLock;
+use types::Takes;
+
+pub use flow::with_wait_destination;
+
+/// What the files of this folder use.
+mod prelude {
+    pub(super) use super::codecs::{Preset, optional};
+    pub(super) use super::types::Takes;
+    pub(super) use super::{CONDITION, Format, INVERSION, PREDICATE, Row, SATURATION, SIGNS, Syntax, header, row};
+    pub(super) use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};
+    pub(super) use opscope_encoding::{Cursor, Field, Node, Word, bit, bits, either, field, names, require, seq};
+    pub(super) use opscope_model::Role;
+}
+
+pub const WIDTH: u32 = 128;
+pub const OPCODE: Bits = bits(0, 6);
+
+/// How an instruction's bits are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Unary,
+    Binary,
+    Ternary,
+    /// Three sources that each name an extra-precision accumulator.
+    TernaryMacro,
+    Math,
+    Send,
+    SplitSend,
+    /// A branch with one target.
+    Jip,
+    /// A branch with two.
+    JipUip,
+    /// A branch with two targets and a `.b` bit.
+    JipUipControl,
+    Jump,
+    Diverge,
+    Converge,
+    Call,
+    CallAbsolute,
+    Return,
+    Wait,
+    Nop,
+    Illegal,
+}
+
+impl Format {
+    pub fn has_target(self) -> bool {
+        use Format::{Call, CallAbsolute, Converge, Diverge, Jip, JipUip, JipUipControl, Jump};
+        matches!(self, Jip | JipUip | JipUipControl | Jump | Diverge | Converge | Call | CallAbsolute)
+    }
+}
+
+/// What an instruction may have besides its operands.
+type Features = u8;
+const PREDICATE: Features = 1;
+const CONDITION: Features = 2;
+const SATURATION: Features = 4;
+/// `-` and `(abs)` on a source.
+const SIGNS: Features = 8;
+/// The same bits, with negation written `~`.
+const INVERSION: Features = 16;
+
+pub struct Row {
+    pub mnemonic: &'static str,
+    opcode: u8,
+    pub format: Format,
+    features: Features,
+    pub takes: Takes,
+    doc: &'static str,
+}
+
+/// An instruction that may be predicated, and has no other feature.
+const fn row(mnemonic: &'static str, opcode: u8, format: Format, doc: &'static str) -> Row {
+    Row { mnemonic, opcode, format, features: PREDICATE, takes: Takes::Anything, doc }
+}
+
+impl Row {
+    const fn with(self, features: Features) -> Row {
+        Row { features: self.features | features, ..self }
+    }
+
+    const fn unpredicated(self) -> Row {
+        Row { features: self.features & !PREDICATE, ..self }
+    }
+
+    const fn on(self, takes: Takes) -> Row {
+        Row { takes, ..self }
+    }
+
+    fn has(&self, feature: Features) -> bool {
+        self.features & feature != 0
+    }
+
+    fn template(&self, syntax: Syntax) -> Option<Node> {
+        match (self.format, syntax) {
+            (Format::Unary | Format::Binary, _) => Some(basic::instruction(self, syntax)),
+            (Format::Math, _) => Some(math::instruction(self, syntax)),
+            (Format::Ternary, Syntax::Align16) => Some(ternary::swizzled(self)),
+            (_, Syntax::Converted | Syntax::Align16) => None,
+            (Format::Ternary, _) => Some(ternary::instruction(self)),
+            (Format::TernaryMacro, _) => Some(ternary::with_accumulators(self)),
+            (Format::Send | Format::SplitSend, _) => Some(send::instruction(self)),
+            _ => Some(flow::instruction(self)),
+        }
+    }
+
+    /// A line of this instruction's shape, for error messages.
+    pub fn example(&self) -> String {
+        let kind = self.takes.typical().name();
+        let operands = match self.format {
+            Format::Unary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind}"),
+            Format::Binary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind} r3.0<0;1,0>{kind}"),
+            Format::Ternary => format!(" (8|M0) r1.0<1>{kind} r2.0<2;1>{kind} r3.0<0;0>{kind} r4.0<1>{kind}"),
+            Format::TernaryMacro => " (8|M0) r1.mme0:f r2.nomme:f r3.mme1:f r4.mme2:f".to_owned(),
+            Format::Math => ".pow (8|M0) r1.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f".to_owned(),
+            Format::Send => " (8|M0) r1:d r2 0xC 0x02106E00".to_owned(),
+            Format::SplitSend => " (8|M0) null:ud r1 r2 0x4C 0x02026E00".to_owned(),
+            Format::Jip | Format::Diverge => " (8|M0) JIP".to_owned(),
+            Format::JipUip | Format::JipUipControl | Format::Converge => " (8|M0) JIP UIP".to_owned(),
+            Format::Jump => " JIP".to_owned(),
+            Format::Call | Format::CallAbsolute => " (8|M0) r1.0 JIP".to_owned(),
+            Format::Return => " (8|M0) r1.0".to_owned(),
+            Format::Wait => " n0.0<0;1,0>:ud".to_owned(),
+            Format::Nop | Format::Illegal => String::new(),
+        };
+        format!("{}{operands}", self.mnemonic)
+    }
+}
+
+pub fn rows() -> impl Iterator<Item = &'static Row> {
+    [movement::ROWS, logic::ROWS, arithmetic::ROWS, float::ROWS, math::ROWS, send::ROWS, flow::ROWS]
+        .into_iter()
+        .flatten()
+}
+
+pub fn row_of(word: Word) -> Option<&'static Row> {
+    static BY_OPCODE: OnceLock<[Option<&Row>; 128]> = OnceLock::new();
+    let find = |opcode: usize| rows().find(|row| usize::from(row.opcode) == opcode);
+    BY_OPCODE.get_or_init(|| std::array::from_fn(find))[OPCODE.get(word) as usize]
+}
+
+/// The ways in which an instruction is written. A word takes the first that has text for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// iga64's.
+    Iga,
+    /// One or two sources in Align16 with no swizzle, which iga64 writes as if they were Align1.
+    /// It is how `mme1` to `mme7` are reached.
+    Converted,
+    /// opscope's own text for the rest of Align16.
+    Align16,
+}
+
+impl Syntax {
+    pub const ALL: [Syntax; 3] = [Syntax::Iga, Syntax::Converted, Syntax::Align16];
+
+    pub fn table(self) -> &'static Table {
+        static TABLES: [OnceLock<Table>; 3] = [const { OnceLock::new() }; 3];
+        let form = |row: &Row| {
+            let opcode = Opcode { mask: OPCODE.mask(), value: OPCODE.place(row.opcode.into()) };
+            let syntax = row.template(self)?;
+            Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
+        };
+        TABLES[self as usize].get_or_init(|| Table::new(rows().filter_map(form).collect(), OPCODE))
+    }
+}

@@ -1,0 +1,308 @@
+//! The fields of the destination and the two sources, and their text in Align1.
+
+use super::codecs::{AddressOffset, AddressRegister};
+use super::prelude::*;
+use super::registers::{Architecture, Bank, CHANNEL_ENABLE, GENERAL, IP, Subregister};
+use super::types::{IMMEDIATE_TYPES, REGISTER_TYPES, Type};
+use opscope_encoding::codec::Integer;
+
+pub const ARCHITECTURE_FILE: u64 = 0;
+pub const GENERAL_FILE: u64 = 1;
+pub const IMMEDIATE_FILE: u64 = 3;
+/// The vertical stride that gives each row an address register of its own.
+const ADDRESS_PER_ROW: u64 = 15;
+
+/// The fields that name a register and its type.
+pub struct Operand {
+    pub file: Field,
+    pub kind: Field,
+    pub mode: Field,
+    pub register: Field,
+    pub subregister: Field,
+    /// The same for a branch's operand, which has no type in the text.
+    pub dword_subregister: Field,
+    /// The one bit of it that Align16 keeps.
+    pub half_register: Field,
+    pub address: Field,
+    pub offset: Field,
+    /// The bits of it that Align16 and messages keep.
+    pub aligned_offset: Field,
+    pub stride: Field,
+}
+
+pub struct Source {
+    pub operand: Operand,
+    pub modifier: Field,
+    pub vertical_stride: Field,
+    pub width: Field,
+    pub swizzle: Field,
+    pub accumulator: Field,
+}
+
+const FILES: &[Name] = &[
+    (ARCHITECTURE_FILE, "", "an architecture register"),
+    (GENERAL_FILE, "", "a general register"),
+    (IMMEDIATE_FILE, "", "an immediate"),
+];
+const STRIDES: &[Name] = &[
+    (0, "0", "the same element"),
+    (1, "1", "1 element on"),
+    (2, "2", "2 elements on"),
+    (3, "4", "4 elements on"),
+    (4, "8", "8 elements on"),
+    (5, "16", "16 elements on"),
+    (6, "32", "32 elements on"),
+];
+const WIDTHS: &[Name] = &[
+    (0, "1", "rows of 1"),
+    (1, "2", "rows of 2"),
+    (2, "4", "rows of 4"),
+    (3, "8", "rows of 8"),
+    (4, "16", "rows of 16"),
+];
+pub const SIGN_NAMES: &[Name] = &[
+    (0, "", "as it is"),
+    (1, "(abs)", "its absolute value"),
+    (2, "-", "negated"),
+    (3, "-(abs)", "its absolute value, negated"),
+    (2, "~", ""),
+    (3, "~(abs)", ""),
+];
+const INVERSION_NAMES: &[Name] = &[
+    (0, "", "as it is"),
+    (1, "(abs)", "(abs), which logic does not define"),
+    (2, "~", "inverted"),
+    (3, "-(abs)", "inverted, with an (abs) that logic does not define"),
+    (2, "-", ""),
+    (3, "~(abs)", ""),
+];
+pub const ACCUMULATORS: &[Name] = &[
+    (0, ".mme0", ""),
+    (1, ".mme1", ""),
+    (2, ".mme2", ""),
+    (3, ".mme3", ""),
+    (4, ".mme4", ""),
+    (5, ".mme5", ""),
+    (6, ".mme6", ""),
+    (7, ".mme7", ""),
+    (8, ".nomme", "none"),
+    (0, ".acc2", ""),
+    (1, ".acc3", ""),
+    (2, ".acc4", ""),
+    (3, ".acc5", ""),
+    (4, ".acc6", ""),
+    (5, ".acc7", ""),
+    (6, ".acc8", ""),
+    (7, ".acc9", ""),
+    (8, ".noacc", ""),
+];
+
+pub const TYPE_DOC: &str = "The type of the operand's elements, which is also the unit of its subregister and strides.";
+pub const REGISTER_DOC: &str = "The operand's first register. A general register holds 32 bytes.";
+pub const SUBREGISTER_DOC: &str =
+    "Where the operand starts in its register. The text counts elements, and the bits count bytes.";
+pub const MODIFIER_DOC: &str = "What is done to the source's value before the instruction uses it.";
+pub const SWIZZLE_DOC: &str = "Which element of each group of four goes to each of its channels, in two bits for each.";
+pub const ACCUMULATOR_DOC: &str = "The mme register that holds the extra precision of this operand.";
+const HALF_DOC: &str = "Whether the operand starts at byte 0 or byte 16 of its register.";
+const OFFSET_DOC: &str =
+    "A signed number of bytes that is added to the address. Its sign bit sits apart from the rest.";
+const ALIGNED_OFFSET_DOC: &str =
+    "A signed multiple of 16 bytes that is added to the address. Its sign bit sits apart from the rest.";
+
+/// `$low` is the first bit of the subregister, `$file` that of the register file, and `$sign` that of the offset.
+macro_rules! operand {
+    ($name:literal, $role:expr, $this:expr, low $low:literal, file $file:literal, sign $sign:literal, stride $stride:expr) => {{
+        const fn subregister(codec: &'static Subregister) -> Field {
+            field(concat!($name, ".SubRegNum"), bits($low, $low + 4), $role, codec, SUBREGISTER_DOC)
+        }
+        fn element(word: Word) -> (Option<Type>, Option<&'static Bank>) {
+            ($this.type_in(word), $this.bank_in(word))
+        }
+        const BYTES: Subregister = Subregister::new(1, element);
+        const OFFSET: Field = field(
+            concat!($name, ".AddrImm"),
+            bits($low, $low + 8).and($sign, $sign),
+            $role,
+            &AddressOffset(Integer::SIGNED),
+            OFFSET_DOC,
+        );
+        Operand {
+            file: names(
+                concat!($name, ".RegFile"),
+                bits($file, $file + 1),
+                "What kind of thing the operand is.",
+                FILES,
+            )
+            .role($role),
+            kind: field(concat!($name, ".Type"), bits($file + 2, $file + 5), $role, &REGISTER_TYPES, TYPE_DOC),
+            mode: names(
+                concat!($name, ".AddrMode"),
+                bit($low + 15),
+                "Whether the instruction names the register, or an address register points at it.",
+                &[(0, "", "direct"), (1, "r[…]", "indirect")],
+            )
+            .role($role),
+            register: field(concat!($name, ".RegNum"), bits($low + 5, $low + 12), $role, &GENERAL, REGISTER_DOC),
+            subregister: subregister(&BYTES),
+            dword_subregister: subregister(&Subregister { implied: Some(Type::D), ..BYTES }),
+            half_register: subregister(&Subregister { unit: 16, ..BYTES }).over(bit($low + 4)).doc(HALF_DOC),
+            address: field(
+                concat!($name, ".AddrSubRegNum"),
+                bits($low + 9, $low + 12),
+                $role,
+                &AddressRegister { is_dword: false },
+                "The part of a0 that holds the operand's address, in bytes from the start of r0.",
+            ),
+            offset: OFFSET,
+            aligned_offset: OFFSET
+                .over(bits($low + 4, $low + 8).and($sign, $sign))
+                .with(&AddressOffset(Integer::SIGNED.shifted(4)))
+                .doc(ALIGNED_OFFSET_DOC),
+            stride: $stride.named(concat!($name, ".HorzStride")).role($role),
+        }
+    }};
+}
+
+macro_rules! source {
+    ($name:literal, $this:ident, low $low:literal, file $file:literal, sign $sign:literal) => {
+        Source {
+            operand: operand!($name, Role::Source, $this.operand, low $low, file $file, sign $sign, stride names(
+                "",
+                bits($low + 16, $low + 17),
+                "The step from one channel's element to the next within a row: the 1 of <8;4,1>.",
+                STRIDES,
+            )),
+            modifier: names(concat!($name, ".SrcMod"), bits($low + 13, $low + 14), MODIFIER_DOC, SIGN_NAMES),
+            vertical_stride: names(
+                concat!($name, ".VertStride"),
+                bits($low + 21, $low + 24),
+                "The step from the start of one row of channels to the start of the next: the 8 of <8;4,1>.",
+                STRIDES,
+            )
+            .role(Role::Source),
+            width: names(
+                concat!($name, ".Width"),
+                bits($low + 18, $low + 20),
+                "How many channels make a row: the 4 of <8;4,1>.",
+                WIDTHS,
+            )
+            .role(Role::Source),
+            swizzle: field(
+                concat!($name, ".ChanSel"),
+                bits($low, $low + 3).and($low + 16, $low + 19),
+                Role::Source,
+                &super::swizzled::Swizzle,
+                SWIZZLE_DOC,
+            ),
+            accumulator: names(concat!($name, ".MathMacroExt"), bits($low, $low + 3), ACCUMULATOR_DOC, ACCUMULATORS)
+                .role(Role::Source),
+        }
+    };
+}
+
+pub static DST: Operand = operand!("Dst", Role::Destination, DST, low 48, file 35, sign 47, stride names(
+    "",
+    bits(61, 62),
+    "The step from one channel's result to the next.",
+    &[(1, "<1>", "1 element on"), (2, "<2>", "2 elements on"), (3, "<4>", "4 elements on"), (1, "", "")],
+));
+pub static SRC0: Source = source!("Src0", SRC0, low 64, file 41, sign 95);
+pub static SRC1: Source = source!("Src1", SRC1, low 96, file 89, sign 121);
+
+/// The register files that an operand may be in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Files {
+    /// General registers, and only by name.
+    Named,
+    General,
+    Both,
+}
+
+/// The number that a stride's bits stand for.
+pub fn stride_of(bits: u64) -> u64 {
+    (1 << bits) >> 1
+}
+
+impl Operand {
+    pub fn is_immediate(&self, word: Word) -> bool {
+        self.file.bits.get(word) == IMMEDIATE_FILE
+    }
+
+    pub fn type_in(&self, word: Word) -> Option<Type> {
+        if self.is_immediate(word) { IMMEDIATE_TYPES } else { REGISTER_TYPES }.get(self.kind.bits.get(word))
+    }
+
+    pub fn is_direct(&self, word: Word) -> bool {
+        !self.is_immediate(word) && self.mode.bits.get(word) == 0
+    }
+
+    pub fn bank_in(&self, word: Word) -> Option<&'static Bank> {
+        let is_architecture = self.file.bits.get(word) == ARCHITECTURE_FILE && self.is_direct(word);
+        Bank::of(self.register.bits.get(word)).filter(|_| is_architecture)
+    }
+
+    /// `r12` or `acc0`.
+    pub fn name(&self, files: Files) -> Node {
+        let general = seq![self.file.is(GENERAL_FILE), self.register];
+        let architecture = seq![self.file.is(ARCHITECTURE_FILE), self.register.with(&Architecture)];
+        if files == Files::Both { either![general, architecture] } else { general }
+    }
+
+    /// `r12.3` and what follows it, or `r[a0.2,16]` and what follows that.
+    pub fn place(&self, files: Files, after_name: Node, offset: Field, after_address: impl Into<Node>) -> Node {
+        let (mode, file) = (self.mode, self.file.is(GENERAL_FILE));
+        let rule = "this operand of math must name its register: it cannot be indirect";
+        let is_allowed = (files == Files::Named).then(|| require(mode.bits, |mode| mode == 0, rule));
+        either![
+            seq![mode.is(0), self.name(files), after_name],
+            seq![mode.spelled(1, "r["), is_allowed, file, self.address, offset, mode.owns("]"), after_address.into()],
+        ]
+    }
+
+    /// `r12.3<1>:f`.
+    pub fn destination(&self, files: Files) -> Node {
+        seq![self.place(files, or_zero(self.subregister), self.offset, seq![]), self.stride, self.kind]
+    }
+}
+
+/// A field that is printed, and is zero if it is left out.
+pub fn or_zero(field: Field) -> Node {
+    either![field, field.is(0)]
+}
+
+/// A register source with `-`, `~`, `(abs)` or a pair of bars, if the row takes them.
+pub fn modified(row: &Row, modifier: Field, register: Node) -> Node {
+    if !row.has(SIGNS | INVERSION) {
+        return register;
+    }
+    let modifier = if row.has(INVERSION) { modifier.with_names(INVERSION_NAMES) } else { modifier };
+    let bars = either![modifier.spelled(1, "|"), modifier.spelled(3, "-|")];
+    either![seq![modifier, register.clone()], seq![bars, register, modifier.owns("|")]]
+}
+
+impl Source {
+    /// The vertical stride, width and horizontal stride, unless each row has its own address.
+    pub fn region_in(&self, word: Word) -> Option<[u64; 3]> {
+        let [vertical, width, horizontal] =
+            [self.vertical_stride, self.width, self.operand.stride].map(|field| field.bits.get(word));
+        (vertical != ADDRESS_PER_ROW).then_some([stride_of(vertical), 1 << width, stride_of(horizontal)])
+    }
+
+    /// `r12.3<8;8,1>:f`, with iga64's choice of region where the text has none.
+    pub fn register(&self, files: Files) -> Node {
+        let Source { operand, vertical_stride: vertical, width, .. } = self;
+        let row = || seq![*width, ",", operand.stride, operand.stride.owns(">")];
+        let region = || seq![vertical.owns("<"), *vertical, vertical.owns(";"), row()];
+        let implied = |stride: u64| seq![vertical.is(stride), width.is(0), operand.stride.is(0)];
+        let is_register = |number: u64| seq![operand.file.is(ARCHITECTURE_FILE), operand.register.is(number)];
+        let is_scalar = either![header::EXEC_SIZE.is(0), is_register(IP), is_register(CHANNEL_ENABLE)];
+        let direct = either![
+            seq![operand.subregister, either![region(), implied(0)]],
+            seq![operand.subregister.is(0), either![region(), seq![is_scalar, implied(0)], implied(1)]],
+        ];
+        let per_row = vertical.with_names(&[(ADDRESS_PER_ROW, "", "each row has its own address register")]);
+        let indirect = either![seq![per_row.spelled(ADDRESS_PER_ROW, "<"), row()], region(), implied(1)];
+        seq![operand.place(files, direct, operand.offset, indirect), operand.kind]
+    }
+}

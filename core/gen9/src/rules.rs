@@ -1,0 +1,93 @@
+//! What can be encoded but should not be run. Each is a warning, as in iga64.
+
+use crate::isa::header::{MASK_CONTROL, SWITCH};
+use crate::isa::operand::{DST, Operand};
+use crate::isa::registers::REGISTER_BYTES;
+use crate::isa::types::{TERNARY_TYPES, Type};
+use crate::isa::{Format, Row, row_of, ternary};
+use crate::region::{Access, accesses, sources};
+use opscope_encoding::Word;
+use opscope_model::{Role, Token};
+use std::ops::Range;
+
+/// Each rule that an instruction breaks, with the text to blame.
+pub fn broken_by(word: Word, tokens: &[Token]) -> Vec<(Range<usize>, String)> {
+    let Some(row) = row_of(word) else { return Vec::new() };
+    let span = |is_blamed: &dyn Fn(&Token) -> bool| {
+        let mut blamed = tokens.iter().filter(|token| is_blamed(token));
+        blamed.next().map_or(0..0, |first| first.span[0]..blamed.next_back().unwrap_or(first).span[1])
+    };
+    let mut broken = Vec::new();
+    for access in accesses(word) {
+        let rules = access
+            .source
+            .filter(|_| row.format != Format::Wait)
+            .and_then(|_| region_rule(&access))
+            .into_iter()
+            .chain(register_rule(&access, word));
+        broken.extend(rules.map(|rule| (span(&|token| holds(access.operand, token.bit)), rule)));
+    }
+    if let Some(rule) = type_rule(row, word) {
+        let is_operand = |token: &Token| matches!(token.role, Role::Destination | Role::Source | Role::Immediate);
+        broken.push((span(&is_operand), format!("{} {rule}", row.mnemonic)));
+    }
+    if row.format == Format::Jump && !tokens.iter().any(|token| token.bit == MASK_CONTROL.bits.first()) {
+        broken.push((span(&|token| token.role == Role::Opcode), "jmpi needs `(W)`, so it is added".to_owned()));
+    }
+    broken
+}
+
+/// Whether this is the first bit of the operand's register or of its type, between which all its text lies.
+fn holds(operand: &Operand, bit: u32) -> bool {
+    bit == operand.register.bits.first() || bit == operand.kind.bits.first()
+}
+
+fn region_rule(access: &Access) -> Option<String> {
+    let (&Access { channels, kind, region: [vertical, width, horizontal], .. }, next_row) =
+        (access, access.region[1] * access.region[2]);
+    Some(if channels * kind.bytes() > 2 * REGISTER_BYTES {
+        format!("{channels} channels of `{}` are more than the 64 bytes that an instruction can work on", kind.name())
+    } else if channels == 1 && access.region != [0, 1, 0] {
+        "with one channel, the region must be `<0;1,0>`".to_owned()
+    } else if width > channels {
+        format!("a row of {width} is wider than the instruction's {channels} channels")
+    } else if width == channels && horizontal != 0 && vertical != next_row {
+        format!("when one row holds all channels, the vertical stride must be the row's length, {next_row}")
+    } else if vertical == 0 && horizontal == 0 && width != 1 {
+        "when both strides are 0, the width must be 1".to_owned()
+    } else if access.bank.is_none() && access.element(width - 1) >= access.elements_in_a_register() {
+        "a row runs into the next register, which only the vertical stride may do".to_owned()
+    } else {
+        return None;
+    })
+}
+
+fn register_rule(access: &Access, word: Word) -> Option<String> {
+    let bank = access.bank?;
+    let bytes = bank.bytes(access.operand.register.bits.get(word));
+    Some(if access.offset * if bank.is_unscaled() { access.kind.bytes() } else { 1 } >= bytes {
+        format!("this subregister lies past the register's {bytes} bytes")
+    } else if access.kind.bytes() < bank.grain {
+        format!(
+            "this register is read and written {} bytes at a time, and `{}` is smaller",
+            bank.grain,
+            access.kind.name()
+        )
+    } else if access.source.is_none() && bank.needs_switch && SWITCH.bits.get(word) == 0 {
+        "the hardware does not track writes to this register, so the instruction needs `{Switch}`".to_owned()
+    } else {
+        return None;
+    })
+}
+
+/// As in iga64, one source that goes with the destination is enough.
+fn type_rule(row: &Row, word: Word) -> Option<&'static str> {
+    let (destination, sources): (_, Vec<Type>) = match row.format {
+        Format::Ternary | Format::TernaryMacro => (
+            TERNARY_TYPES.get(ternary::DST_TYPE.bits.get(word))?,
+            ternary::SOURCES.iter().filter_map(|each| each.type_in(word)).collect(),
+        ),
+        _ => (DST.type_in(word)?, sources(word).iter().filter_map(|each| each.operand.type_in(word)).collect()),
+    };
+    sources.into_iter().map(|source| row.takes.broken_by(destination, source)).reduce(Option::and)?
+}
