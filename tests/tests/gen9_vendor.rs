@@ -79,8 +79,8 @@ fn is_in_iga_syntax(text: &str) -> bool {
 
 /// iga64 refuses a numeric target outside its input.
 fn has_target(bytes: &[u8]) -> bool {
-    gen9().explain_bytes(bytes).unwrap().fields.iter().any(|field| field.name == "JIP")
-        || bytes[0] & OPCODE_BITS == 0x20
+    let is_branch = (0x20..0x30).contains(&(bytes[0] & OPCODE_BITS));
+    is_branch && gen9().explain_bytes(bytes).unwrap().fields.iter().any(|field| field.name == "JIP")
 }
 
 /// Random lines that say all there is to say of their bytes.
@@ -128,6 +128,38 @@ fn random_bits_read_as_iga64_reads_them() {
     println!("{tally:#?}");
     assert_none(&faults, instructions.len());
     assert!(tally["the same text"] > instructions.len() / 2);
+}
+
+#[test]
+#[ignore = "needs iga64"]
+fn every_row_of_every_compaction_table_reads_as_in_iga64() {
+    let word = |text: &str| u64::from_le_bytes(gen9().encode(text).unwrap().try_into().unwrap());
+    // Register 0 is null where a row makes it an architecture register.
+    let basic = [
+        word("add (8|M0) r0:f r0<8;8,1>:f r3<8;8,1>:f {Compacted}"),
+        word("add (8|M0) r0.xyzw:f r0<4>.xyzw:f r3<4>.xyzw:f {Align16,Compacted}"),
+    ];
+    let starts = [basic, basic.map(|add| add & !u64::from(OPCODE_BITS) | 1)].concat();
+    let ternary = [word("mad (8|M0) r1:f r2:f r3:f r4:f {Compacted}")];
+    let tables = [8, 13, 18, 30, 35]
+        .map(|low| (&starts[..], low, 32))
+        .into_iter()
+        .chain([8, 10].map(|low| (&ternary[..], low, 4)));
+    let (mut faults, mut tried) = (Vec::new(), 0);
+    for (starts, low, rows) in tables {
+        for row in 0..rows {
+            let with_row = |start: &u64| (start & !((rows - 1) << low) | row << low).to_le_bytes().to_vec();
+            // A mov would pass whatever the row of a second source says.
+            let instructions =
+                Vec::from_iter(starts.iter().filter(|start| low != 35 || *start & 0x7f != 1).map(with_row));
+            let ours = instructions.iter().map(|bytes| Some(vendor_spelling(&gen9().decode(bytes).unwrap())));
+            if !ours.zip(iga_decode(&instructions)).any(|(ours, theirs)| ours == theirs) {
+                faults.push(format!("row {row} of the index at bit {low}"));
+            }
+            tried += 1;
+        }
+    }
+    assert_none(&faults, tried);
 }
 
 /// Compares the bytes of each line. `ours` assembles one.
@@ -206,11 +238,36 @@ fn shortened(line: &str, random: &mut Rng) -> String {
 #[ignore = "needs iga64"]
 fn short_spellings_mean_what_they_mean_to_iga64() {
     let mut random = Rng::with_seed(4);
-    let lines = random_lines(20_000, &mut random);
-    let (taken, refused): (Vec<String>, Vec<String>) =
-        lines.iter().map(|line| shortened(line, &mut random)).partition(|line| gen9().encode(line).is_ok());
-    compare_lines(&taken, &[], |line| assemble(gen9(), line));
-    assert_none(&Vec::from_iter(refused.iter().filter(|line| iga_assemble(line, &[]).is_ok()).cloned()), refused.len());
+    let lines = Vec::from_iter(random_lines(20_000, &mut random).iter().map(|line| shortened(line, &mut random)));
+    compare_lines(&lines, &[], |line| assemble(gen9(), line));
+}
+
+/// Changes one number, type or operand, which often breaks a rule of the encoding.
+fn altered(line: &str, other: &str, random: &mut Rng) -> String {
+    const TYPES: [&str; 14] = ["ub", "b", "uw", "w", "ud", "d", "uq", "q", "hf", "f", "df", "uv", "v", "vf"];
+    let mut words: Vec<String> = line.split(' ').map(str::to_owned).collect();
+    let word = random.choice(&mut words).unwrap();
+    let digits = Vec::from_iter(word.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at));
+    match (random.u8(..3), word.rfind(':'), random.choice(digits)) {
+        (0, Some(colon), _) => word.replace_range(colon + 1.., random.choice(TYPES).unwrap()),
+        (1, _, Some(at)) => word.replace_range(at..=at, &random.u8(..34).to_string()),
+        _ => *word = random.choice(Vec::from_iter(other.split(' '))).unwrap().to_owned(),
+    }
+    words.join(" ")
+}
+
+#[test]
+#[ignore = "needs iga64"]
+fn altered_text_that_opscope_takes_is_taken_alike_by_iga64() {
+    let mut random = Rng::with_seed(8);
+    let lines = random_lines(30_000, &mut random);
+    let mut lines = Vec::from_iter(lines.windows(2).map(|pair| altered(&pair[0], &pair[1], &mut random)));
+    let count = lines.len();
+    lines.retain(|line| {
+        gen9().encode(line).is_ok_and(|bytes| !has_target(&bytes) && is_in_iga_syntax(line) && !is_misassembled(line))
+    });
+    assert!((count / 10..count * 9 / 10).contains(&lines.len()));
+    compare_lines(&lines, &[], |line| assemble(gen9(), line));
 }
 
 #[test]

@@ -5,11 +5,11 @@ use crate::instruction::{Stored, decode};
 use crate::isa::header::{ACCESS_MODE, COMPACTED};
 use crate::isa::{Syntax, WIDTH, row_of};
 use crate::message;
-use crate::region::accesses;
+use crate::region::grids;
 use opscope_encoding::codec::Site;
 use opscope_encoding::{Word, describe_field};
 use opscope_family::{Labels, Rewrite, Selection};
-use opscope_model::{Explanation, Layout, build, hex_bytes};
+use opscope_model::{Explanation, FieldInfo, Layout, Role, build, hex_bytes};
 
 /// The number that tokens give to bit 0 of a compacted instruction's expansion.
 pub const EXPANDED: u32 = 128;
@@ -28,15 +28,14 @@ pub fn explain(stored: Stored, address: u64) -> Explanation {
     (explanation.text, explanation.hex) = (text, hex_bytes(&stored.bytes(), ""));
     if decoded.is_none() {
         explanation.fields.iter_mut().for_each(|field| field.spans.clear());
+        explanation.problem.get_or_insert_with(|| "Align1 cannot reach mme1 to mme7".to_owned());
     }
-    for access in accesses(word).into_iter().filter(|_| decoded.is_some()) {
-        let first = access.source.map_or(access.operand.stride, |source| source.vertical_stride);
-        explanation
-            .fields
-            .iter_mut()
-            .filter(|field| field.name == first.name)
-            .for_each(|field| field.grid = access.grid());
+    for (name, grid) in grids(word).into_iter().filter(|_| decoded == Some(Syntax::Iga)) {
+        if let Some(field) = explanation.fields.iter_mut().find(|field| field.name == name) {
+            field.grid = Some(grid);
+        }
     }
+    explanation.fields.sort_by_key(reading_order);
     message::break_down(row, word, &mut explanation.fields);
     if stored.is_compacted() {
         if !has_compact_form(word) {
@@ -45,6 +44,16 @@ pub fn explain(stored: Stored, address: u64) -> Explanation {
         move_to_layout(&mut explanation, stored);
     }
     explanation
+}
+
+/// Each operand's fields stay together, and those that the text does not show come last.
+fn reading_order(field: &FieldInfo) -> u8 {
+    match field.role {
+        Role::Opcode => 0,
+        Role::Ignored => 3,
+        Role::Predicate | Role::Modifier => 2,
+        _ => 1,
+    }
 }
 
 /// Makes the fields of the 128 bits a layout, and puts those of the stored 64 in their place.

@@ -2,9 +2,9 @@
 
 use crate::compaction::{COMPACT_WIDTH, compact, expand, has_compact_form};
 use crate::isa::header::{ACCESS_MODE, COMPACTED};
-use crate::isa::operand::{DST, SRC0};
+use crate::isa::operand::{DST, Operand, SRC0};
 use crate::isa::registers::{MME0, MME7};
-use crate::isa::{Format, Syntax, WIDTH, row_of, rows, with_wait_destination};
+use crate::isa::{Format, Syntax, WIDTH, advise, row_of, with_wait_destination};
 use opscope_encoding::codec::{Scope, Site};
 use opscope_encoding::{Cursor, Encoded, Failure, Word, print};
 use opscope_family::{push_stray_bits, split_stray_bits};
@@ -68,7 +68,7 @@ pub struct Instruction {
 
 /// `should_compact` is asked once the text is read, unless the text itself decides.
 pub fn encode(text: &str, scope: &dyn Scope, should_compact: impl Fn() -> bool) -> Result<Instruction, Failure> {
-    if text.starts_with('.') {
+    if [RAW, RAW_WORDS].iter().any(|name| Cursor { text, at: 0 }.eat(name)) {
         return raw(text);
     }
     let (plain, stray) = split_stray_bits(text, WIDTH)?;
@@ -141,7 +141,7 @@ fn symbolic(text: &str, scope: &dyn Scope) -> Result<Encoded<'static>, Failure> 
                 failure
             })
         }
-        Err(failure) if !is_align16 => Err(with_example(failure, &text[mnemonic.clone()])),
+        Err(failure) => Err(advise(failure, text, mnemonic.clone())),
         other => other,
     }?;
     Ok(Encoded { word: completed(encoded.word), ..encoded })
@@ -153,19 +153,13 @@ pub fn has_option(text: &str, option: &str) -> bool {
 }
 
 fn find_mnemonic(text: &str) -> Range<usize> {
-    let at = if text.starts_with('(') { text.find(')').map_or(0, |at| at + 1) } else { 0 };
+    // A predicate that is not closed ends at a space, and the template then asks for its bracket.
+    let closing = text.bytes().skip(1).position(|byte| matches!(byte, b'(' | b')')).map(|at| at + 1);
+    let end = closing.filter(|at| text.as_bytes()[*at] == b')').or_else(|| text.find(' '));
+    let at = end.filter(|_| text.starts_with('(')).map_or(0, |at| at + 1);
     let mut cursor = Cursor { text, at };
     let length = cursor.word().len();
     cursor.at - length..cursor.at
-}
-
-/// An outline of every optional part would run to several lines, so an example takes its place.
-fn with_example(mut failure: Failure, mnemonic: &str) -> Failure {
-    let row = rows().find(|row| row.mnemonic.eq_ignore_ascii_case(mnemonic));
-    if let (Some(row), Some(usage)) = (row, failure.notes.iter_mut().find(|note| note.starts_with("usage:"))) {
-        *usage = format!("for example: {}", row.example());
-    }
-    failure
 }
 
 fn completed(word: Word) -> Word {
@@ -174,7 +168,7 @@ fn completed(word: Word) -> Word {
 
 /// Whether an Align1 word names a register that only Align16 can reach.
 fn needs_conversion(word: Word) -> bool {
-    let is_out_of_reach = |operand: &&crate::isa::operand::Operand| {
+    let is_out_of_reach = |operand: &&Operand| {
         (MME0 + 1..=MME7).contains(&operand.register.bits.get(word)) && operand.bank_in(word).is_some()
     };
     row_of(word).is_some_and(|row| matches!(row.format, Format::Unary | Format::Binary))

@@ -19,8 +19,6 @@ use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
 use opscope_model::{Diagnostic, Explanation};
 use opscope_source::{Assembled, Input, Module};
 
-pub use isa::Syntax;
-
 pub struct Gen9;
 
 const LEVELS: [Level; 1] = [Level {

@@ -4,78 +4,95 @@ use crate::isa::header::{ACCESS_MODE, EXEC_SIZE};
 use crate::isa::operand::{DST, Operand, SRC0, SRC1, Source, stride_of};
 use crate::isa::registers::{Bank, REGISTER_BYTES};
 use crate::isa::types::Type;
-use crate::isa::{Format, math, row_of};
+use crate::isa::{Format, math, row_of, ternary};
 use opscope_encoding::Word;
 use opscope_model::{Grid, build};
 
 /// A legal region spans two registers. A picture of far more would show nothing.
 const MOST_ROWS: u64 = 16;
 
-/// A directly addressed register operand in Align1.
-pub struct Access {
-    pub operand: &'static Operand,
-    /// Unless it is the destination.
-    pub source: Option<&'static Source>,
-    pub bank: Option<&'static Bank>,
+/// Where an operand's channels lie.
+#[derive(Clone, Copy)]
+pub struct Region {
     pub kind: Type,
-    /// The bits of its subregister.
+    /// The bits of its subregister, which count bytes in a general register.
     pub offset: u64,
     pub channels: u64,
     /// The vertical stride, the width and the horizontal stride.
-    pub region: [u64; 3],
+    pub shape: [u64; 3],
+}
+
+/// A directly addressed register operand in Align1.
+pub struct Access {
+    pub operand: &'static Operand,
+    pub is_source: bool,
+    pub bank: Option<&'static Bank>,
+    pub region: Region,
 }
 
 /// The sources of an instruction that has a destination and one or two of them.
-pub fn sources(word: Word) -> Vec<&'static Source> {
+pub fn sources(word: Word) -> &'static [&'static Source] {
+    static BOTH: [&Source; 2] = [&SRC0, &SRC1];
     match row_of(word).map(|row| row.format) {
-        Some(Format::Binary) => vec![&SRC0, &SRC1],
-        Some(Format::Math) if math::is_binary(word) => vec![&SRC0, &SRC1],
-        Some(Format::Unary | Format::Math) => vec![&SRC0],
-        _ => Vec::new(),
+        Some(Format::Binary) => &BOTH,
+        Some(Format::Math) if math::is_binary(word) => &BOTH,
+        Some(Format::Unary | Format::Math) => &BOTH[..1],
+        _ => &[],
     }
 }
 
 pub fn accesses(word: Word) -> Vec<Access> {
-    let sources = sources(word);
-    let access = |operand: &'static Operand, source: Option<&'static Source>| {
-        let region =
-            source.map_or(Some([stride_of(DST.stride.bits.get(word)), 1, 0]), |source| source.region_in(word))?;
+    let access = |operand: &'static Operand, is_source: bool, shape: Option<[u64; 3]>| {
         let (offset, channels) = (operand.subregister.bits.get(word), 1 << EXEC_SIZE.bits.get(word));
         let kind = operand.type_in(word).filter(|_| operand.is_direct(word))?;
-        Some(Access { operand, source, bank: operand.bank_in(word), kind, offset, channels, region })
+        let region = Region { kind, offset, channels, shape: shape? };
+        Some(Access { operand, is_source, bank: operand.bank_in(word), region })
     };
-    if row_of(word).is_some_and(|row| row.format == Format::Wait) {
-        return access(&SRC0.operand, Some(&SRC0)).into_iter().collect();
+    let read = |source: &&'static Source| access(&source.operand, true, source.region_in(word));
+    match sources(word) {
+        _ if row_of(word).is_some_and(|row| row.format == Format::Wait) => Vec::from_iter(read(&&SRC0)),
+        sources if sources.is_empty() || ACCESS_MODE.bits.get(word) == 1 => Vec::new(),
+        sources => {
+            let written = access(&DST, false, Some([stride_of(DST.stride.bits.get(word)), 1, 0]));
+            written.into_iter().chain(sources.iter().filter_map(read)).collect()
+        }
     }
-    if sources.is_empty() || ACCESS_MODE.bits.get(word) == 1 {
-        return Vec::new();
-    }
-    access(&DST, None)
-        .into_iter()
-        .chain(sources.into_iter().filter_map(|source| access(&source.operand, Some(source))))
-        .collect()
 }
 
-impl Access {
+/// The pictures of an instruction that has iga64's text, each with the name of the field that shows it.
+pub fn grids(word: Word) -> Vec<(&'static str, Grid)> {
+    let general = accesses(word).into_iter().filter(|access| access.bank.is_none());
+    let mut regions = Vec::from_iter(general.map(|access| (access.operand.stride.name, access.region)));
+    if row_of(word).is_some_and(|row| row.format == Format::Ternary) && ternary::only_channel(word).is_none() {
+        regions.extend(ternary::SOURCES.iter().filter_map(|source| {
+            let (offset, step) = source.start_and_step(word);
+            let channels = 1 << EXEC_SIZE.bits.get(word);
+            Some((source.replicate.name, Region { kind: source.type_in(word)?, offset, channels, shape: [step, 1, 0] }))
+        }));
+    }
+    regions.into_iter().filter_map(|(name, region)| Some((name, region.grid()?))).collect()
+}
+
+impl Region {
     pub fn elements_in_a_register(&self) -> u64 {
         REGISTER_BYTES / self.kind.bytes()
     }
 
     /// The element that a channel uses, counted from the start of the operand's first register.
     pub fn element(&self, channel: u64) -> u64 {
-        let [vertical, width, horizontal] = self.region;
+        let [vertical, width, horizontal] = self.shape;
         self.offset / self.kind.bytes() + channel / width * vertical + channel % width * horizontal
     }
 
     /// A row for each register from the first to the last, with the channels that use each element.
-    pub fn grid(&self) -> Option<Grid> {
+    fn grid(&self) -> Option<Grid> {
         let columns = self.elements_in_a_register();
         let rows = (0..self.channels).map(|channel| self.element(channel) / columns + 1).max()?;
         let cell = |element: u64| {
             spell_channels((0..self.channels).filter(|channel| self.element(*channel) == element).collect())
         };
         let row = |row: u64| (row * columns..(row + 1) * columns).map(cell).collect();
-        (rows <= MOST_ROWS && self.bank.is_none()).then(|| build!(Grid { rows: (0..rows).map(row).collect() }))
+        (rows <= MOST_ROWS).then(|| build!(Grid { rows: (0..rows).map(row).collect() }))
     }
 }
 

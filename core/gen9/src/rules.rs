@@ -5,7 +5,7 @@ use crate::isa::operand::{DST, Operand};
 use crate::isa::registers::REGISTER_BYTES;
 use crate::isa::types::{TERNARY_TYPES, Type};
 use crate::isa::{Format, Row, row_of, ternary};
-use crate::region::{Access, accesses, sources};
+use crate::region::{Access, Region, accesses, sources};
 use opscope_encoding::Word;
 use opscope_model::{Role, Token};
 use std::ops::Range;
@@ -19,12 +19,8 @@ pub fn broken_by(word: Word, tokens: &[Token]) -> Vec<(Range<usize>, String)> {
     };
     let mut broken = Vec::new();
     for access in accesses(word) {
-        let rules = access
-            .source
-            .filter(|_| row.format != Format::Wait)
-            .and_then(|_| region_rule(&access))
-            .into_iter()
-            .chain(register_rule(&access, word));
+        let has_region = access.is_source && row.format != Format::Wait;
+        let rules = has_region.then(|| region_rule(&access)).flatten().into_iter().chain(register_rule(&access, word));
         broken.extend(rules.map(|rule| (span(&|token| holds(access.operand, token.bit)), rule)));
     }
     if let Some(rule) = type_rule(row, word) {
@@ -43,11 +39,11 @@ fn holds(operand: &Operand, bit: u32) -> bool {
 }
 
 fn region_rule(access: &Access) -> Option<String> {
-    let (&Access { channels, kind, region: [vertical, width, horizontal], .. }, next_row) =
-        (access, access.region[1] * access.region[2]);
+    let Region { channels, kind, shape: [vertical, width, horizontal], .. } = access.region;
+    let next_row = width * horizontal;
     Some(if channels * kind.bytes() > 2 * REGISTER_BYTES {
         format!("{channels} channels of `{}` are more than the 64 bytes that an instruction can work on", kind.name())
-    } else if channels == 1 && access.region != [0, 1, 0] {
+    } else if channels == 1 && access.region.shape != [0, 1, 0] {
         "with one channel, the region must be `<0;1,0>`".to_owned()
     } else if width > channels {
         format!("a row of {width} is wider than the instruction's {channels} channels")
@@ -55,7 +51,7 @@ fn region_rule(access: &Access) -> Option<String> {
         format!("when one row holds all channels, the vertical stride must be the row's length, {next_row}")
     } else if vertical == 0 && horizontal == 0 && width != 1 {
         "when both strides are 0, the width must be 1".to_owned()
-    } else if access.bank.is_none() && access.element(width - 1) >= access.elements_in_a_register() {
+    } else if access.bank.is_none() && access.region.element(width - 1) >= access.region.elements_in_a_register() {
         "a row runs into the next register, which only the vertical stride may do".to_owned()
     } else {
         return None;
@@ -63,17 +59,13 @@ fn region_rule(access: &Access) -> Option<String> {
 }
 
 fn register_rule(access: &Access, word: Word) -> Option<String> {
-    let bank = access.bank?;
+    let (bank, Region { offset, kind, .. }) = (access.bank?, access.region);
     let bytes = bank.bytes(access.operand.register.bits.get(word));
-    Some(if access.offset * if bank.is_unscaled() { access.kind.bytes() } else { 1 } >= bytes {
+    Some(if offset * if bank.is_unscaled() { kind.bytes() } else { 1 } >= bytes {
         format!("this subregister lies past the register's {bytes} bytes")
-    } else if access.kind.bytes() < bank.grain {
-        format!(
-            "this register is read and written {} bytes at a time, and `{}` is smaller",
-            bank.grain,
-            access.kind.name()
-        )
-    } else if access.source.is_none() && bank.needs_switch && SWITCH.bits.get(word) == 0 {
+    } else if kind.bytes() < bank.grain {
+        format!("this register is read and written {} bytes at a time, and `{}` is smaller", bank.grain, kind.name())
+    } else if !access.is_source && bank.needs_switch && SWITCH.bits.get(word) == 0 {
         "the hardware does not track writes to this register, so the instruction needs `{Switch}`".to_owned()
     } else {
         return None;

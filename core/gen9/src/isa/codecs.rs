@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use super::registers::Bank;
-use opscope_encoding::codec::Integer;
+use opscope_encoding::codec::{Integer, Names};
+use opscope_model::wording::{list, quoted};
 use std::fmt::Write;
 
 /// Text that is printed, and may be left out.
@@ -28,9 +29,8 @@ pub fn starts_with_register(text: &str) -> bool {
         cursor.eat(mark);
     }
     let name = cursor.word();
-    let is_general = name.trim_end_matches(|c: char| c.is_ascii_digit()).eq_ignore_ascii_case("r");
-    // A lone letter such as `n` is more likely a symbol.
-    cursor.rest().starts_with('[') || (name.len() > 1 && (is_general || Bank::named(name).is_some()))
+    let is_general = name.len() > 1 && name.trim_end_matches(|c: char| c.is_ascii_digit()).eq_ignore_ascii_case("r");
+    cursor.rest().starts_with('[') || is_general || Bank::named(name).is_some()
 }
 
 /// A field that the text does not show, and that the assembler fills with `VALUE`.
@@ -56,13 +56,77 @@ impl<const VALUE: u64> Codec for Preset<VALUE> {
     }
 
     fn meaning(&self, value: Value, _: &Site) -> String {
-        if value.bits == VALUE { "implied here".to_owned() } else { format!("not shown; iga64 writes {VALUE:#x}") }
+        if value.bits == VALUE {
+            "not in the text".to_owned()
+        } else {
+            format!("not in the text; iga64 writes {VALUE:#x}")
+        }
     }
 
     fn blank(&self) -> Option<u64> {
         Some(VALUE)
     }
 }
+
+/// Names that have a shape in common, so that a wrong one can be told from something else.
+pub struct OneOf {
+    pub what: &'static str,
+    /// What each starts with, before its digits or letters.
+    pub lead: &'static str,
+    pub names: &'static [Name],
+}
+
+impl Codec for OneOf {
+    fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
+        Names(self.names).print(value, site, out)
+    }
+
+    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        let start = *cursor;
+        let found = Names(self.names).parse(cursor, width, scope);
+        // `f0.2` is not `f0` and then something else.
+        if found.is_ok() && !matches!(cursor.rest().as_bytes(), [b'.', b'0'..=b'9', ..]) {
+            return found;
+        }
+        let rest = start.rest().strip_prefix(self.lead).ok_or(Miss::Absent)?;
+        let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '.').unwrap_or(rest.len());
+        if length == 0 {
+            return Err(Miss::Absent);
+        }
+        cursor.at =
+            start.at + self.lead.len() + length + usize::from(self.lead == "<" && rest[length..].starts_with('>'));
+        let shown = |text: &'_ str| text.trim_start_matches('|').to_owned();
+        let is_usual =
+            |name: &&Name| !name.1.is_empty() && self.names.iter().find(|first| first.0 == name.0) == Some(name);
+        let legal = Vec::from_iter(self.names.iter().filter(is_usual).map(|name| shown(name.1)));
+        let typed = quoted(&shown(&start.text[start.at..cursor.at]));
+        Err(Miss::unfit(format!("{typed} is not {}: it may be {}", self.what, list(&legal, "or"))))
+    }
+
+    fn kind(&self) -> &'static str {
+        self.what
+    }
+
+    fn meaning(&self, value: Value, site: &Site) -> String {
+        Names(self.names).meaning(value, site)
+    }
+
+    fn blank(&self) -> Option<u64> {
+        Names(self.names).blank()
+    }
+
+    fn named_values(&self) -> Vec<u64> {
+        Names(self.names).named_values()
+    }
+}
+
+/// A modifier field whose codec is [`OneOf`].
+macro_rules! one_of {
+    ($name:expr, $bits:expr, $what:literal, $lead:literal, $doc:expr, $names:expr $(,)?) => {
+        field($name, $bits, Role::Modifier, &super::codecs::OneOf { what: $what, lead: $lead, names: $names }, $doc)
+    };
+}
+pub(super) use one_of;
 
 /// A subregister of `a0`.
 pub struct AddressRegister {

@@ -156,7 +156,8 @@ impl Codec for Dword {
 /// An architecture register that the text does not name.
 fn implied<const NUMBER: u64, const TYPE: u64>(operand: &Operand) -> Node {
     let zero = |field: Field| Node::from(Preset::<0>::of(field));
-    let (register, kind) = (Preset::<NUMBER>::of(operand.register), Preset::<TYPE>::of(operand.kind));
+    let doc = "An operand that the instruction implies. iga64 fills in ip, which is 0xa0, or null, which is 0.";
+    let (register, kind) = (Preset::<NUMBER>::of(operand.register).doc(doc), Preset::<TYPE>::of(operand.kind));
     seq![zero(operand.file), kind, zero(operand.mode), register, zero(operand.subregister)]
 }
 

@@ -17,16 +17,17 @@ pub const MASK_CONTROL: Field = names(
 )
 .role(Role::Predicate);
 
-const PREDICATE_DOC: &str = "Whether flag bits choose the channels that run, and how the bits are combined first.";
 const PER_CHANNEL: Name = (1, "", "each channel has its own flag bit");
 const UNPREDICATED: Name = (0, "", "no predicate");
 const ANY_OF_FOUR: Name = (6, ".any4h", "any bit in the channel's group of 4");
 const ALL_OF_FOUR: Name = (7, ".all4h", "all bits in the channel's group of 4");
 
-pub const PREDICATE_CONTROL: Field = names(
+pub const PREDICATE_CONTROL: Field = one_of!(
     "PredCtrl",
     bits(16, 19),
-    PREDICATE_DOC,
+    "a predicate control",
+    ".",
+    "Whether flag bits choose the channels that run, and how the bits are combined first.",
     &[
         PER_CHANNEL,
         UNPREDICATED,
@@ -60,10 +61,12 @@ const ALIGN16_PREDICATE: Field = PREDICATE_CONTROL.with_names(&[
 ]);
 pub const PREDICATE_INVERSE: Field =
     flag("~", 20, "Inverts the predicate, after its bits are combined.").named("PredInv").role(Role::Predicate);
-pub const FLAG: Field = names(
+pub const FLAG: Field = one_of!(
     "FlagReg",
     bits(32, 33),
-    "The 16 flag bits that the predicate reads and the condition writes. Both share this one field.",
+    "a flag register",
+    "f",
+    "The 16 flag bits that the predicate reads and the condition writes.",
     &[(0, "f0.0", ""), (1, "f0.1", ""), (2, "f1.0", ""), (3, "f1.1", ""), (0, "f0", ""), (2, "f1", "")],
 )
 .role(Role::Predicate);
@@ -76,11 +79,19 @@ pub const EXEC_SIZES: &[Name] = &[
     (4, "16", "16 channels"),
     (5, "32", "32 channels"),
 ];
-pub const EXEC_SIZE: Field =
-    names("ExecSize", bits(21, 23), "How many channels the instruction runs on, as a power of two.", EXEC_SIZES);
-pub const CHANNEL_OFFSET: Field = names(
+pub const EXEC_SIZE: Field = one_of!(
+    "ExecSize",
+    bits(21, 23),
+    "an execution size",
+    "",
+    "How many channels the instruction runs on, as a power of two.",
+    EXEC_SIZES
+);
+pub const CHANNEL_OFFSET: Field = one_of!(
     "ChOff",
     bits(11, 13),
+    "a channel offset",
+    "|",
     "The first channel, in fours. It picks the mask and flag bits that apply, and does not move the operands. Manuals call it QtrCtrl and NibCtrl.",
     &[
         (0, "|M0", "from channel 0"),
@@ -123,6 +134,8 @@ pub const SATURATE: Field =
     flag("(sat)", 31, "Clamps the result: a float to between 0 and 1, and an integer to its type's range.")
         .named("Saturate");
 
+pub const OPTION: &str = "an option";
+
 /// One bit that is a word between the braces, which hold a list with commas.
 struct Listed {
     set: &'static str,
@@ -149,7 +162,7 @@ impl Codec for Listed {
     }
 
     fn kind(&self) -> &'static str {
-        "an option"
+        OPTION
     }
 
     fn meaning(&self, value: Value, _: &Site) -> String {

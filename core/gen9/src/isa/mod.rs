@@ -2,6 +2,7 @@
 //!
 //! Bit numbers are those of the 128-bit form. A compacted instruction is expanded first, and keeps its bit 29.
 
+mod advice;
 mod arithmetic;
 mod basic;
 mod codecs;
@@ -17,17 +18,20 @@ pub mod registers;
 pub mod send;
 mod swizzled;
 pub mod ternary;
+#[cfg(test)]
+mod tests;
 pub mod types;
 
 use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, bits};
 use std::sync::OnceLock;
 use types::Takes;
 
+pub use advice::advise;
 pub use flow::with_wait_destination;
 
 /// What the files of this folder use.
 mod prelude {
-    pub(super) use super::codecs::{Preset, optional};
+    pub(super) use super::codecs::{Preset, one_of, optional};
     pub(super) use super::types::Takes;
     pub(super) use super::{CONDITION, Format, INVERSION, PREDICATE, Row, SATURATION, SIGNS, Syntax, header, row};
     pub(super) use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};
@@ -126,31 +130,9 @@ impl Row {
             _ => Some(flow::instruction(self)),
         }
     }
-
-    /// A line of this instruction's shape, for error messages.
-    pub fn example(&self) -> String {
-        let kind = self.takes.typical().name();
-        let operands = match self.format {
-            Format::Unary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind}"),
-            Format::Binary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind} r3.0<0;1,0>{kind}"),
-            Format::Ternary => format!(" (8|M0) r1.0<1>{kind} r2.0<2;1>{kind} r3.0<0;0>{kind} r4.0<1>{kind}"),
-            Format::TernaryMacro => " (8|M0) r1.mme0:f r2.nomme:f r3.mme1:f r4.mme2:f".to_owned(),
-            Format::Math => ".pow (8|M0) r1.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f".to_owned(),
-            Format::Send => " (8|M0) r1:d r2 0xC 0x02106E00".to_owned(),
-            Format::SplitSend => " (8|M0) null:ud r1 r2 0x4C 0x02026E00".to_owned(),
-            Format::Jip | Format::Diverge => " (8|M0) JIP".to_owned(),
-            Format::JipUip | Format::JipUipControl | Format::Converge => " (8|M0) JIP UIP".to_owned(),
-            Format::Jump => " JIP".to_owned(),
-            Format::Call | Format::CallAbsolute => " (8|M0) r1.0 JIP".to_owned(),
-            Format::Return => " (8|M0) r1.0".to_owned(),
-            Format::Wait => " n0.0<0;1,0>:ud".to_owned(),
-            Format::Nop | Format::Illegal => String::new(),
-        };
-        format!("{}{operands}", self.mnemonic)
-    }
 }
 
-pub fn rows() -> impl Iterator<Item = &'static Row> {
+fn rows() -> impl Iterator<Item = &'static Row> {
     [movement::ROWS, logic::ROWS, arithmetic::ROWS, float::ROWS, math::ROWS, send::ROWS, flow::ROWS]
         .into_iter()
         .flatten()

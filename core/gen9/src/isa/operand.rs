@@ -4,7 +4,8 @@ use super::codecs::{AddressOffset, AddressRegister};
 use super::prelude::*;
 use super::registers::{Architecture, Bank, CHANNEL_ENABLE, GENERAL, IP, Subregister};
 use super::types::{IMMEDIATE_TYPES, REGISTER_TYPES, Type};
-use opscope_encoding::codec::Integer;
+use opscope_encoding::codec::{Integer, Names};
+use opscope_encoding::shared;
 
 pub const ARCHITECTURE_FILE: u64 = 0;
 pub const GENERAL_FILE: u64 = 1;
@@ -167,23 +168,30 @@ macro_rules! operand {
 macro_rules! source {
     ($name:literal, $this:ident, low $low:literal, file $file:literal, sign $sign:literal) => {
         Source {
-            operand: operand!($name, Role::Source, $this.operand, low $low, file $file, sign $sign, stride names(
+            operand: operand!($name, Role::Source, $this.operand, low $low, file $file, sign $sign, stride one_of!(
                 "",
                 bits($low + 16, $low + 17),
+                "a horizontal stride",
+                "",
                 "The step from one channel's element to the next within a row: the 1 of <8;4,1>.",
-                STRIDES,
+                STRIDES.split_at(4).0,
             )),
-            modifier: names(concat!($name, ".SrcMod"), bits($low + 13, $low + 14), MODIFIER_DOC, SIGN_NAMES),
-            vertical_stride: names(
+            modifier: names(concat!($name, ".SrcMod"), bits($low + 13, $low + 14), MODIFIER_DOC, SIGN_NAMES)
+                .role(Role::Source),
+            vertical_stride: one_of!(
                 concat!($name, ".VertStride"),
                 bits($low + 21, $low + 24),
+                "a vertical stride",
+                "",
                 "The step from the start of one row of channels to the start of the next: the 8 of <8;4,1>.",
                 STRIDES,
             )
             .role(Role::Source),
-            width: names(
+            width: one_of!(
                 concat!($name, ".Width"),
                 bits($low + 18, $low + 20),
+                "a width",
+                "",
                 "How many channels make a row: the 4 of <8;4,1>.",
                 WIDTHS,
             )
@@ -201,9 +209,11 @@ macro_rules! source {
     };
 }
 
-pub static DST: Operand = operand!("Dst", Role::Destination, DST, low 48, file 35, sign 47, stride names(
+pub static DST: Operand = operand!("Dst", Role::Destination, DST, low 48, file 35, sign 47, stride one_of!(
     "",
     bits(61, 62),
+    "a destination's stride",
+    "<",
     "The step from one channel's result to the next.",
     &[(1, "<1>", "1 element on"), (2, "<2>", "2 elements on"), (3, "<4>", "4 elements on"), (1, "", "")],
 ));
@@ -277,8 +287,26 @@ pub fn modified(row: &Row, modifier: Field, register: Node) -> Node {
         return register;
     }
     let modifier = if row.has(INVERSION) { modifier.with_names(INVERSION_NAMES) } else { modifier };
-    let bars = either![modifier.spelled(1, "|"), modifier.spelled(3, "-|")];
-    either![seq![modifier, register.clone()], seq![bars, register, modifier.owns("|")]]
+    // Alone in an `either`, the register counts as printable, so a word with a fault in it is not given bars.
+    let register = shared(either![register], None);
+    either![seq![modifier, register.clone()], seq![modifier.with(&OpeningBar), register, modifier.owns("|")]]
+}
+
+/// The start of `|r1:f|`, an old way to write `(abs)`. It is never printed.
+struct OpeningBar;
+
+impl Codec for OpeningBar {
+    fn print(&self, _: Value, _: &Site, _: &mut String) -> Option<u64> {
+        None
+    }
+
+    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        Names(&[(1, "|", ""), (3, "-|", "")]).parse(cursor, width, scope)
+    }
+
+    fn kind(&self) -> &'static str {
+        GENERAL.kind
+    }
 }
 
 impl Source {

@@ -50,7 +50,8 @@ impl Bank {
 
     pub fn named(name: &str) -> Option<&'static Bank> {
         let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        BANKS.iter().find(|bank| bank.prefix.eq_ignore_ascii_case(prefix))
+        // A lone letter such as `n` is left free for a symbol.
+        BANKS.iter().find(|bank| name.len() > 1 && bank.prefix.eq_ignore_ascii_case(prefix))
     }
 
     pub fn bytes(&self, number: u64) -> u64 {

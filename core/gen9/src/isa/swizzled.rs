@@ -125,7 +125,8 @@ pub fn converted_source(source: &Source, files: Files) -> Node {
         seq![operand.half_register.is(0), optional(region())],
         seq![operand.half_register, header::EXEC_SIZE.is(0), optional(stride.owns("<0;1,0>"))],
     ];
-    let first = seq![optional(operand.half_register.owns(".0")), optional(either![region(), stride.owns("<0;1,0>")])];
+    let first =
+        seq![optional(operand.half_register.spelled(0, ".0")), optional(either![region(), stride.owns("<0;1,0>")])];
     let special = (files == Files::Both).then(|| accumulator(operand, source.swizzle.with_names(NUMBERS), first));
     let plain =
         seq![source.swizzle.is(IN_ORDER), operand.place(files, direct, operand.aligned_offset, optional(region()))];

@@ -36,6 +36,10 @@ pub const SOURCE_TYPE: Field = field(
 );
 const SIZE: Field = header::EXEC_SIZE.with_names(header::EXEC_SIZES.split_at(1).1);
 
+/// The swizzles `.xyxy` and `.zwzw`, which give every channel the same 64 bits.
+const FIRST_DOUBLE: u64 = 0b01_00_01_00;
+const SECOND_DOUBLE: u64 = 0b11_10_11_10;
+
 pub struct Source {
     pub register: Field,
     pub subregister: Field,
@@ -83,7 +87,7 @@ macro_rules! source {
             swizzle: field(concat!($name, ".ChanSel"), bits(LOW + 1, LOW + 8), Role::Source, &Swizzle, SWIZZLE_DOC),
             accumulator: names(concat!($name, ".MathMacroExt"), bits(LOW + 1, LOW + 4), ACCUMULATOR_DOC, ACCUMULATORS)
                 .role(Role::Source),
-            modifier: names(concat!($name, ".SrcMod"), bits(37 + 2 * $index, 38 + 2 * $index), MODIFIER_DOC, SIGN_NAMES),
+            modifier: names(concat!($name, ".SrcMod"), bits(37 + 2 * $index, 38 + 2 * $index), MODIFIER_DOC, SIGN_NAMES).role(Role::Source),
             precision: $precision,
             vector: $vector,
             scalar: $scalar,
@@ -110,6 +114,17 @@ impl Source {
         match self.precision.filter(|_| is_mixable(SOURCE_TYPE.bits.get(word))) {
             Some(precision) => MIXED_FLOATS.get(precision.bits.get(word)),
             None => TERNARY_TYPES.get(SOURCE_TYPE.bits.get(word)),
+        }
+    }
+
+    /// The byte that the first channel reads, and the elements from one channel to the next, where iga64 has a region.
+    pub fn start_and_step(&self, word: Word) -> (u64, u64) {
+        let start = 2 * self.subregister.bits.get(word);
+        match self.swizzle.bits.get(word) {
+            _ if self.replicate.bits.get(word) == 1 => (start, 0),
+            FIRST_DOUBLE => (start, 0),
+            SECOND_DOUBLE => (start + Type::Df.bytes(), 0),
+            _ => (start, 1),
         }
     }
 
@@ -140,8 +155,8 @@ impl Source {
         };
         either![
             seq![replicate.is(0), swizzle.is(IN_ORDER), shape(subregister, vector, false)],
-            double(0, 0b01_00_01_00),
-            double(1, 0b11_10_11_10),
+            double(0, FIRST_DOUBLE),
+            double(1, SECOND_DOUBLE),
             seq![
                 replicate.is(1),
                 Preset::<IN_ORDER>::of(swizzle),

@@ -1,0 +1,102 @@
+//! Turns "expected this, found that" into the rule that was broken, where that can be told.
+
+use super::prelude::*;
+use super::registers::Bank;
+use super::rows;
+use opscope_encoding::Failure;
+use opscope_model::wording::list;
+use std::ops::Range;
+
+/// An outline of every optional part would run to several lines, so an example takes the place of the usage.
+pub fn advise(mut failure: Failure, text: &str, mnemonic: Range<usize>) -> Failure {
+    let Some(row) = rows().find(|row| row.mnemonic.eq_ignore_ascii_case(&text[mnemonic.clone()])) else {
+        return failure;
+    };
+    let found = Cursor { text, at: failure.span.start };
+    let is_mismatch =
+        failure.notes.iter().any(|note| note.starts_with("usage:")) || failure.message.contains("has no modifier");
+    failure.notes.retain(|note| !note.starts_with("usage:"));
+    if is_mismatch {
+        let rule = rule(row, found, found.at < mnemonic.start);
+        failure.notes.push(rule.unwrap_or_else(|| format!("for example: {}", example(row))));
+    }
+    failure
+}
+
+fn rule(row: &Row, found: Cursor, is_before_mnemonic: bool) -> Option<String> {
+    let comes = |texts: &[&str]| texts.iter().any(|text| { found }.eat(text));
+    let (name, before) = (row.mnemonic, &found.text[..found.at]);
+    let is_ternary = matches!(row.format, Format::Ternary | Format::TernaryMacro);
+    let computes = is_ternary || matches!(row.format, Format::Unary | Format::Binary | Format::Math);
+    let starts_operand = before.ends_with([' ', '\t']) && before.contains(':') && !before.contains('{');
+    let is_condition =
+        header::CONDITION_MODIFIER.codec().spellings().into_iter().any(|text| !text.is_empty() && comes(&[text]));
+    Some(match () {
+        () if is_before_mnemonic => return (!row.has(PREDICATE)).then(|| format!("{name} takes no predicate")),
+        () if comes(&[".sat"]) => "saturation is written before the destination: `(sat)r1.0<1>:f`".to_owned(),
+        () if comes(&["(sat)"]) && !row.has(SATURATION) => format!("{name} cannot saturate"),
+        () if is_condition && !row.has(CONDITION) => format!("{name} takes no condition"),
+        () if before.contains('{') => {
+            format!("the options have commas between them, and those of {name} are {}", options(row))
+        }
+        () if comes(&[","]) && !before.ends_with(|c: char| c.is_ascii_digit()) => {
+            "operands have only spaces between them".to_owned()
+        }
+        () if comes(&["-", "~", "(abs)"]) && !row.has(SIGNS | INVERSION) => {
+            format!("{name} takes no `-`, `~` or `(abs)`")
+        }
+        () if computes && comes(&[".x", ".xy", ".xyz", ".xyzw"]) => {
+            "write masks and swizzles need the option `{Align16}`".to_owned()
+        }
+        () if !computes || !starts_operand => return None,
+        () if found.rest().starts_with(|c: char| c.is_ascii_digit()) && is_ternary => {
+            "an instruction with three sources has no room for an immediate".to_owned()
+        }
+        () if found.rest().starts_with(|c: char| c.is_ascii_digit()) => {
+            "only the last source can be an immediate".to_owned()
+        }
+        () if Bank::named({ found }.word()).is_some() => {
+            "this operand must be a general register, r0 to r127".to_owned()
+        }
+        () => return None,
+    })
+}
+
+fn options(row: &Row) -> String {
+    let mut options = Vec::new();
+    for form in Syntax::Iga.table().forms().iter().filter(|form| form.mnemonic == row.mnemonic) {
+        form.syntax.walk(&mut |node| {
+            options.extend(
+                node.field()
+                    .filter(|field| field.codec().kind() == header::OPTION)
+                    .map(|field| field.codec().spellings()),
+            )
+        });
+    }
+    let mut options = options.concat();
+    options.sort_unstable();
+    options.dedup();
+    list(&options, "and")
+}
+
+/// A line of this instruction's shape.
+pub fn example(row: &Row) -> String {
+    let kind = row.takes.typical().name();
+    let operands = match row.format {
+        Format::Unary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind}"),
+        Format::Binary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind} r3.0<0;1,0>{kind}"),
+        Format::Ternary => format!(" (8|M0) r1.0<1>{kind} r2.0<2;1>{kind} r3.0<0;0>{kind} r4.0<1>{kind}"),
+        Format::TernaryMacro => " (8|M0) r1.mme0:f r2.nomme:f r3.mme1:f r4.mme2:f".to_owned(),
+        Format::Math => ".pow (8|M0) r1.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f".to_owned(),
+        Format::Send => " (8|M0) r1:d r2 0xC 0x02106E00".to_owned(),
+        Format::SplitSend => " (8|M0) null:ud r1 r2 0x4C 0x02026E00".to_owned(),
+        Format::Jip | Format::Diverge => " (8|M0) 16".to_owned(),
+        Format::JipUip | Format::JipUipControl | Format::Converge => " (8|M0) 16 32".to_owned(),
+        Format::Jump => " 32".to_owned(),
+        Format::Call | Format::CallAbsolute => " (8|M0) r1.0 16".to_owned(),
+        Format::Return => " (8|M0) r1.0".to_owned(),
+        Format::Wait => " n0.0<0;1,0>:ud".to_owned(),
+        Format::Nop | Format::Illegal => String::new(),
+    };
+    format!("{}{}{operands}", if row.format == Format::Jump { "(W) " } else { "" }, row.mnemonic)
+}

@@ -1,0 +1,52 @@
+use super::advice::example;
+use super::{Format, Syntax, row_of, rows, ternary};
+use crate::assemble::Numbers;
+use crate::instruction::encode;
+use crate::rules::broken_by;
+use opscope_encoding::audit::{check_descriptions, check_word};
+use opscope_encoding::{Word, bit};
+
+#[test]
+fn there_are_68_opcodes_and_everything_has_a_sentence() {
+    assert_eq!(Syntax::Iga.table().forms().len(), 68);
+    for syntax in Syntax::ALL {
+        assert_eq!(check_descriptions(syntax.table()), [""; 0], "{syntax:?}");
+    }
+}
+
+#[test]
+fn the_example_in_each_error_is_a_legal_instruction() {
+    for line in rows().map(example) {
+        let instruction = encode(&line, &Numbers, || false).unwrap_or_else(|failure| panic!("{line}: {failure:?}"));
+        assert_eq!(broken_by(instruction.stored.0, &instruction.tokens), [], "{line}");
+    }
+}
+
+/// Whether the template alone cannot tell what the text assembles to, so that code in `instruction` does.
+fn is_finished_by_code(syntax: Syntax, word: Word) -> bool {
+    let has_replicated_double = |source: &ternary::Source| {
+        source.type_in(word) == Some(super::types::Type::Df) && source.start_and_step(word).1 == 0
+    };
+    match row_of(word).map(|row| row.format) {
+        Some(Format::Wait) => true,
+        Some(Format::Ternary) => syntax == Syntax::Iga && ternary::SOURCES.iter().any(has_replicated_double),
+        _ => false,
+    }
+}
+
+#[test]
+fn fields_tile_each_word_and_its_text_gives_it_back() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut faults = Vec::new();
+    for line in rows().map(example) {
+        let original = encode(&line, &Numbers, || false).unwrap().stored.0;
+        for syntax in Syntax::ALL.into_iter().cycle().take(600) {
+            let start = if syntax == Syntax::Iga { original } else { original | bit(8).mask() };
+            let word = (0..random.u8(..12)).fold(start, |word, _| word ^ 1 << random.u8(7..128));
+            if !is_finished_by_code(syntax, word) {
+                faults.extend(check_word(syntax.table(), word, &Numbers).err());
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(20)].join("\n"));
+}
