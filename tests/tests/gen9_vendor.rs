@@ -338,8 +338,10 @@ fn warnings_fall_on_the_lines_that_iga64_warns_of() {
     assert_none(&Vec::from_iter(missed.chain(extra)), lines.len());
 }
 
-/// A field in iga64's breakdown: the bits in the descriptor, its name, its value and what that means.
-fn descriptor_fields(extended: u32, descriptor: u32) -> Option<Vec<([u32; 2], String, u64, String)>> {
+/// A field in iga64's breakdown: its bits in the descriptor, its name, its value and what that means.
+type ListedField = ([u32; 2], String, u64, String);
+
+fn descriptor_fields(extended: u32, descriptor: u32) -> Option<Vec<ListedField>> {
     let arguments = ["-p=9".to_owned(), "-Xdsd".to_owned(), format!("{extended:#x}"), format!("{descriptor:#x}")];
     let run = Command::new("iga64").args(arguments).output().unwrap();
     let report = String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into_owned();

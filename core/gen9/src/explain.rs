@@ -3,7 +3,7 @@
 use crate::compaction::{self, COMPACT_WIDTH, compact, has_compact_form};
 use crate::instruction::{Stored, decode};
 use crate::isa::header::{ACCESS_MODE, COMPACTED};
-use crate::isa::{Syntax, WIDTH, row_of};
+use crate::isa::{Syntax, WIDTH, math, row_of};
 use crate::message;
 use crate::region::grids;
 use opscope_encoding::codec::Site;
@@ -22,7 +22,9 @@ pub fn explain(stored: Stored, address: u64) -> Explanation {
         explanation.text = text;
         return explanation;
     };
-    let is_swizzled = || ACCESS_MODE.bits.get(word) == 1 && Syntax::Align16.table().form_of(word).is_some();
+    let is_swizzled = || {
+        ACCESS_MODE.bits.get(word) == 1 && !math::is_first_step(word) && Syntax::Align16.table().form_of(word).is_some()
+    };
     let syntax = decoded.unwrap_or_else(|| if is_swizzled() { Syntax::Align16 } else { Syntax::Iga });
     let mut explanation = syntax.table().explain(word, WIDTH, &site);
     (explanation.text, explanation.hex) = (text, hex_bytes(&stored.bytes(), ""));

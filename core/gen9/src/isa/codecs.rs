@@ -11,6 +11,11 @@ pub fn optional(node: impl Into<Node>) -> Node {
     either![node.into(), seq![]]
 }
 
+/// A part whose conditions do not choose between the alternatives round it, so that a fault in it is blamed on it.
+pub fn regardless(node: Node) -> Node {
+    either![node]
+}
+
 /// Text that says nothing: it is never printed, and is taken from older sources.
 pub fn tolerated(spellings: &[&'static str]) -> Node {
     either(std::iter::once(seq![]).chain(spellings.iter().map(|text| Node::Text(text))))

@@ -211,7 +211,7 @@ pub fn instruction(row: &Row) -> Node {
     };
     let operands = match row.format {
         Illegal => return seq![row.mnemonic, header::options(&[COMPACTED])],
-        Nop => return seq![row.mnemonic, header::options(&[BREAKPOINT, COMPACTED])],
+        Nop => return seq![row.mnemonic, tolerated(&["(1|M0)", "(1)"]), header::options(&[BREAKPOINT, COMPACTED])],
         Wait => return wait(row),
         Jump => return jump(row),
         Jip => targets(&SRC1, &[JIP]),

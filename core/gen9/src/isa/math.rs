@@ -34,6 +34,11 @@ pub fn is_binary(word: Word) -> bool {
     (9..=INVM).contains(&FUNCTION.bits.get(word))
 }
 
+/// Whether the word is `math.invm` or `math.rsqtm`, which are Align16 but have no swizzles.
+pub fn is_first_step(word: Word) -> bool {
+    super::row_of(word).is_some_and(|row| row.format == Format::Math) && FUNCTION.bits.get(word) >= INVM
+}
+
 pub fn instruction(row: &Row, syntax: Syntax) -> Node {
     let function = |&(number, text, _): &Name| FUNCTION.spelled(number, text);
     let plain = |is_binary: bool| {
@@ -43,7 +48,7 @@ pub fn instruction(row: &Row, syntax: Syntax) -> Node {
         };
         let is_chosen = require(FUNCTION.bits, holds, "this function has no such form");
         let name = either(names.iter().map(function));
-        seq![is_chosen, header::opening(row, syntax), name, body(row, syntax, is_binary, Files::Named)]
+        seq![is_chosen, header::opening(row, syntax), name, regardless(body(row, syntax, is_binary, Files::Named))]
     };
     let first_steps = FUNCTIONS[12..].iter().filter(|_| syntax == Syntax::Iga);
     either(
@@ -75,9 +80,9 @@ fn first_step(row: &Row, function: Node, number: u64) -> Node {
         either![seq![FUNCTION.owns(" (eo)"), flag], seq![header::PREDICATE_CONTROL.is(0), flag.is(0)], seq![]],
         " ",
         header::SATURATE,
-        seq![DST.mode.is(0), DST.name(Files::General), ACCUMULATOR, DST.kind],
+        regardless(seq![DST.mode.is(0), DST.name(Files::General), ACCUMULATOR, DST.kind]),
         " ",
         sources,
-        header::closing(Syntax::Converted),
+        regardless(header::closing(Syntax::Converted)),
     ]
 }

@@ -31,7 +31,7 @@ pub use flow::with_wait_destination;
 
 /// What the files of this folder use.
 mod prelude {
-    pub(super) use super::codecs::{Preset, one_of, optional};
+    pub(super) use super::codecs::{Preset, one_of, optional, regardless};
     pub(super) use super::types::Takes;
     pub(super) use super::{CONDITION, Format, INVERSION, PREDICATE, Row, SATURATION, SIGNS, Syntax, header, row};
     pub(super) use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};

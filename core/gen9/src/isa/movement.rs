@@ -14,7 +14,7 @@ pub const ROWS: &[Row] = &[
         "Copies elements from within one register, with an address subregister for each channel: a shuffle.")
         .with(SATURATION | SIGNS),
     row("smov", 0x0a, Binary,
-        "Scatters the channels of source 0 over the destination, at the places that source 1 gives."),
+        "Copies source 0 in the channels that a mask in source 1 enables, with no need for flags."),
     row("cmp", 0x10, Binary,
         "Compares two sources. Each channel's result goes to a flag bit, and to the destination as all ones or all zeros.")
         .with(CONDITION | SIGNS).on(Takes::Numbers),

@@ -265,7 +265,7 @@ impl Operand {
         let rule = "this operand of math must name its register: it cannot be indirect";
         let is_allowed = (files == Files::Named).then(|| require(mode.bits, |mode| mode == 0, rule));
         either![
-            seq![mode.is(0), self.name(files), after_name],
+            seq![mode.is(0), regardless(self.name(files)), after_name],
             seq![mode.spelled(1, "r["), is_allowed, file, self.address, offset, mode.owns("]"), after_address.into()],
         ]
     }
@@ -287,8 +287,7 @@ pub fn modified(row: &Row, modifier: Field, register: Node) -> Node {
         return register;
     }
     let modifier = if row.has(INVERSION) { modifier.with_names(INVERSION_NAMES) } else { modifier };
-    // Alone in an `either`, the register counts as printable, so a word with a fault in it is not given bars.
-    let register = shared(either![register], None);
+    let register = shared(regardless(register), None);
     either![seq![modifier, register.clone()], seq![modifier.with(&OpeningBar), register, modifier.owns("|")]]
 }
 

@@ -221,7 +221,7 @@ fn template(row: &Row, syntax: Syntax, size: Node, destination: Node, source: im
         header::saturation(row),
         seq![DST_REGISTER, destination, DST_TYPE],
         Node::Sequence(SOURCES.iter().map(|each| each.around(row, source(each))).collect()),
-        header::closing(syntax),
+        regardless(header::closing(syntax)),
     ]
 }
 
