@@ -46,7 +46,7 @@ impl Part {
             }
             (Rule::SignExtended, [field, ..]) => {
                 (info.role, info.meaning) = (field.role, field.meaning.clone());
-                info.doc = "A 13-bit number in the place of source 1's register and index. Its top bit is repeated to make 32.".to_owned();
+                info.doc = "A 13-bit number in the place of source 1. Its top bit is repeated to make 32.".to_owned();
             }
             (Rule::Copied, [field]) => {
                 (info.role, info.name, info.meaning) = (field.role, field.name.clone(), field.meaning.clone());

@@ -1,7 +1,8 @@
 //! Instructions with a destination and one or two sources.
 
+use super::align1::{Files, modified};
 use super::immediate::{address, immediate};
-use super::operand::{DST, Files, IMMEDIATE_FILE, SRC0, SRC1, Source, modified};
+use super::operand::{DST, IMMEDIATE_FILE, SRC0, SRC1, Source};
 use super::prelude::*;
 use super::swizzled;
 

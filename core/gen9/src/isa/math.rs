@@ -1,7 +1,8 @@
 //! `math`, whose function takes the bits that others use for a condition.
 
+use super::align1::{Files, modified};
 use super::basic::{body, or_immediate};
-use super::operand::{ACCUMULATOR_DOC, ACCUMULATORS, DST, Files, SRC0, SRC1, Source, modified};
+use super::operand::{ACCUMULATOR_DOC, ACCUMULATORS, DST, SRC0, SRC1, Source};
 use super::prelude::*;
 use super::swizzled::STRIDE_OF_FOUR;
 use super::types::{REGISTER_TYPES, Type};

@@ -3,9 +3,11 @@
 //! Bit numbers are those of the 128-bit form. A compacted instruction is expanded first, and keeps its bit 29.
 
 mod advice;
+mod align1;
 mod arithmetic;
 mod basic;
 mod codecs;
+mod distance;
 mod float;
 mod flow;
 pub mod header;

@@ -1,17 +1,16 @@
-//! The fields of the destination and the two sources, and their text in Align1.
+//! The fields of the destination and the two sources.
 
 use super::codecs::{AddressOffset, AddressRegister};
 use super::prelude::*;
-use super::registers::{Architecture, Bank, CHANNEL_ENABLE, GENERAL, IP, Subregister};
+use super::registers::{Bank, GENERAL, Subregister};
 use super::types::{IMMEDIATE_TYPES, REGISTER_TYPES, Type};
-use opscope_encoding::codec::{Integer, Names};
-use opscope_encoding::shared;
+use opscope_encoding::codec::Integer;
 
 pub const ARCHITECTURE_FILE: u64 = 0;
 pub const GENERAL_FILE: u64 = 1;
 pub const IMMEDIATE_FILE: u64 = 3;
 /// The vertical stride that gives each row an address register of its own.
-const ADDRESS_PER_ROW: u64 = 15;
+pub const ADDRESS_PER_ROW: u64 = 15;
 
 /// The fields that name a register and its type.
 pub struct Operand {
@@ -67,14 +66,6 @@ pub const SIGN_NAMES: &[Name] = &[
     (2, "-", "negated"),
     (3, "-(abs)", "its absolute value, negated"),
     (2, "~", ""),
-    (3, "~(abs)", ""),
-];
-const INVERSION_NAMES: &[Name] = &[
-    (0, "", "as it is"),
-    (1, "(abs)", "(abs), which logic does not define"),
-    (2, "~", "inverted"),
-    (3, "-(abs)", "inverted, with an (abs) that logic does not define"),
-    (2, "-", ""),
     (3, "~(abs)", ""),
 ];
 pub const ACCUMULATORS: &[Name] = &[
@@ -220,15 +211,6 @@ pub static DST: Operand = operand!("Dst", Role::Destination, DST, low 48, file 3
 pub static SRC0: Source = source!("Src0", SRC0, low 64, file 41, sign 95);
 pub static SRC1: Source = source!("Src1", SRC1, low 96, file 89, sign 121);
 
-/// The register files that an operand may be in.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Files {
-    /// General registers, and only by name.
-    Named,
-    General,
-    Both,
-}
-
 /// The number that a stride's bits stand for.
 pub fn stride_of(bits: u64) -> u64 {
     (1 << bits) >> 1
@@ -251,61 +233,6 @@ impl Operand {
         let is_architecture = self.file.bits.get(word) == ARCHITECTURE_FILE && self.is_direct(word);
         Bank::of(self.register.bits.get(word)).filter(|_| is_architecture)
     }
-
-    /// `r12` or `acc0`.
-    pub fn name(&self, files: Files) -> Node {
-        let general = seq![self.file.is(GENERAL_FILE), self.register];
-        let architecture = seq![self.file.is(ARCHITECTURE_FILE), self.register.with(&Architecture)];
-        if files == Files::Both { either![general, architecture] } else { general }
-    }
-
-    /// `r12.3` and what follows it, or `r[a0.2,16]` and what follows that.
-    pub fn place(&self, files: Files, after_name: Node, offset: Field, after_address: impl Into<Node>) -> Node {
-        let (mode, file) = (self.mode, self.file.is(GENERAL_FILE));
-        let rule = "this operand of math must name its register: it cannot be indirect";
-        let is_allowed = (files == Files::Named).then(|| require(mode.bits, |mode| mode == 0, rule));
-        either![
-            seq![mode.is(0), regardless(self.name(files)), after_name],
-            seq![mode.spelled(1, "r["), is_allowed, file, self.address, offset, mode.owns("]"), after_address.into()],
-        ]
-    }
-
-    /// `r12.3<1>:f`.
-    pub fn destination(&self, files: Files) -> Node {
-        seq![self.place(files, or_zero(self.subregister), self.offset, seq![]), self.stride, self.kind]
-    }
-}
-
-/// A field that is printed, and is zero if it is left out.
-pub fn or_zero(field: Field) -> Node {
-    either![field, field.is(0)]
-}
-
-/// A register source with `-`, `~`, `(abs)` or a pair of bars, if the row takes them.
-pub fn modified(row: &Row, modifier: Field, register: Node) -> Node {
-    if !row.has(SIGNS | INVERSION) {
-        return register;
-    }
-    let modifier = if row.has(INVERSION) { modifier.with_names(INVERSION_NAMES) } else { modifier };
-    let register = shared(regardless(register), None);
-    either![seq![modifier, register.clone()], seq![modifier.with(&OpeningBar), register, modifier.owns("|")]]
-}
-
-/// The start of `|r1:f|`, an old way to write `(abs)`. It is never printed.
-struct OpeningBar;
-
-impl Codec for OpeningBar {
-    fn print(&self, _: Value, _: &Site, _: &mut String) -> Option<u64> {
-        None
-    }
-
-    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        Names(&[(1, "|", ""), (3, "-|", "")]).parse(cursor, width, scope)
-    }
-
-    fn kind(&self) -> &'static str {
-        GENERAL.kind
-    }
 }
 
 impl Source {
@@ -314,22 +241,5 @@ impl Source {
         let [vertical, width, horizontal] =
             [self.vertical_stride, self.width, self.operand.stride].map(|field| field.bits.get(word));
         (vertical != ADDRESS_PER_ROW).then_some([stride_of(vertical), 1 << width, stride_of(horizontal)])
-    }
-
-    /// `r12.3<8;8,1>:f`, with iga64's choice of region where the text has none.
-    pub fn register(&self, files: Files) -> Node {
-        let Source { operand, vertical_stride: vertical, width, .. } = self;
-        let row = || seq![*width, ",", operand.stride, operand.stride.owns(">")];
-        let region = || seq![vertical.owns("<"), *vertical, vertical.owns(";"), row()];
-        let implied = |stride: u64| seq![vertical.is(stride), width.is(0), operand.stride.is(0)];
-        let is_register = |number: u64| seq![operand.file.is(ARCHITECTURE_FILE), operand.register.is(number)];
-        let is_scalar = either![header::EXEC_SIZE.is(0), is_register(IP), is_register(CHANNEL_ENABLE)];
-        let direct = either![
-            seq![operand.subregister, either![region(), implied(0)]],
-            seq![operand.subregister.is(0), either![region(), seq![is_scalar, implied(0)], implied(1)]],
-        ];
-        let per_row = vertical.with_names(&[(ADDRESS_PER_ROW, "", "each row has its own address register")]);
-        let indirect = either![seq![per_row.spelled(ADDRESS_PER_ROW, "<"), row()], region(), implied(1)];
-        seq![operand.place(files, direct, operand.offset, indirect), operand.kind]
     }
 }

@@ -1,8 +1,9 @@
 //! Messages to the units that threads share: memory, the sampler, barriers and the rest.
 
+use super::align1::Files;
 use super::codecs::{AddressRegister, starts_with_register, tolerated};
 use super::header::{ATOMIC, BREAKPOINT, COMPACTED, END_OF_THREAD, NO_SOURCE_DEPENDENCY, SWITCH};
-use super::operand::{ARCHITECTURE_FILE, DST, Files, GENERAL_FILE, IMMEDIATE_FILE, Operand, SRC0, SRC1};
+use super::operand::{ARCHITECTURE_FILE, DST, GENERAL_FILE, IMMEDIATE_FILE, Operand, SRC0, SRC1};
 use super::prelude::*;
 use super::registers::{Architecture, NULL};
 use super::types::{REGISTER_TYPES, Type};

@@ -1,6 +1,7 @@
 //! Operands in Align16, where channels come in groups of four named x, y, z and w.
 
-use super::operand::{ARCHITECTURE_FILE, DST, Files, Operand, Source, or_zero};
+use super::align1::{Files, or_zero};
+use super::operand::{ARCHITECTURE_FILE, DST, Operand, Source};
 use super::prelude::*;
 use super::registers::{Architecture, MME0};
 

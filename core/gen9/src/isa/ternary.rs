@@ -1,8 +1,7 @@
 //! Instructions with three sources. They are always Align16, and iga64 writes the common cases as regions.
 
-use super::operand::{
-    ACCUMULATOR_DOC, ACCUMULATORS, MODIFIER_DOC, REGISTER_DOC, SIGN_NAMES, SWIZZLE_DOC, TYPE_DOC, modified, or_zero,
-};
+use super::align1::{modified, or_zero};
+use super::operand::{ACCUMULATOR_DOC, ACCUMULATORS, MODIFIER_DOC, REGISTER_DOC, SIGN_NAMES, SWIZZLE_DOC, TYPE_DOC};
 use super::prelude::*;
 use super::registers::{Bank, GENERAL, REGISTER_BYTES, Subregister, read_element};
 use super::swizzled::{self, ALL_LANES, IN_ORDER, Swizzle};
@@ -87,7 +86,8 @@ macro_rules! source {
             swizzle: field(concat!($name, ".ChanSel"), bits(LOW + 1, LOW + 8), Role::Source, &Swizzle, SWIZZLE_DOC),
             accumulator: names(concat!($name, ".MathMacroExt"), bits(LOW + 1, LOW + 4), ACCUMULATOR_DOC, ACCUMULATORS)
                 .role(Role::Source),
-            modifier: names(concat!($name, ".SrcMod"), bits(37 + 2 * $index, 38 + 2 * $index), MODIFIER_DOC, SIGN_NAMES).role(Role::Source),
+            modifier: names(concat!($name, ".SrcMod"), bits(37 + 2 * $index, 38 + 2 * $index), MODIFIER_DOC, SIGN_NAMES)
+                .role(Role::Source),
             precision: $precision,
             vector: $vector,
             scalar: $scalar,
