@@ -90,17 +90,20 @@ fn random_lines(count: usize, random: &mut Rng) -> Vec<String> {
     texts.filter(|text| is_in_iga_syntax(text) && gen9().encode(text).is_ok() && !is_misassembled(text)).collect()
 }
 
+/// Whether the line names one of `mme1` to `mme7`, which makes it Align16 whatever its regions say.
+fn is_converted(text: &str) -> bool {
+    (1..=7).any(|number| text.contains(&format!("mme{number}.")))
+}
+
 /// The lines for which iga64's bytes mean something else than the text, as `docs/gen9.md` lists them.
 fn is_misassembled(text: &str) -> bool {
-    let accumulators =
-        |range: std::ops::RangeInclusive<u8>| range.into_iter().any(|number| text.contains(&format!("mme{number}.")));
     let operands: Vec<&str> = text.split(' ').skip_while(|word| !word.contains('|')).skip(1).collect();
-    let is_send = text.contains("send");
-    (accumulators(0..=0) && accumulators(1..=7))
-        || (is_send && !operands[0].starts_with("null") && !operands[0].starts_with('r'))
-        || (is_send
-            && !text.contains("sends")
-            && operands[..2].iter().any(|each| each.contains("]:") || each.contains(">:")))
+    let is_typed_indirect = |operand: &&str| operand.contains("]:") || operand.contains(">:");
+    match (text.contains("send"), text.contains("sends")) {
+        (true, _) if !operands[0].starts_with("null") && !operands[0].starts_with('r') => true,
+        (true, false) => operands[..2].iter().any(is_typed_indirect),
+        _ => is_converted(text) && ["mme0.", "r[", "wait", "ret ", "call"].iter().any(|other| text.contains(other)),
+    }
 }
 
 #[test]
@@ -238,7 +241,12 @@ fn shortened(line: &str, random: &mut Rng) -> String {
 #[ignore = "needs iga64"]
 fn short_spellings_mean_what_they_mean_to_iga64() {
     let mut random = Rng::with_seed(4);
-    let lines = Vec::from_iter(random_lines(20_000, &mut random).iter().map(|line| shortened(line, &mut random)));
+    let lines = Vec::from_iter(
+        random_lines(20_000, &mut random)
+            .iter()
+            .filter(|line| !is_converted(line))
+            .map(|line| shortened(line, &mut random)),
+    );
     compare_lines(&lines, &[], |line| assemble(gen9(), line));
 }
 
@@ -317,7 +325,9 @@ fn branches_across_mixed_sizes_land_where_iga64_puts_them() {
 fn warnings_fall_on_the_lines_that_iga64_warns_of() {
     let mut lines = random_lines(6000, &mut Rng::with_seed(6));
     // iga64 holds the register that a branch reads once to the rules for a source that every channel reads.
-    lines.retain(|line| !["call", "ret ", "brc", "brd"].iter().any(|branch| line.contains(branch)));
+    lines.retain(|line| {
+        !is_converted(line) && !["call", "ret ", "brc", "brd"].iter().any(|branch| line.contains(branch))
+    });
     let source = lines.join("\n") + "\n";
     let theirs = |option: &str| {
         let errors = String::from_utf8(iga(&["-a", option], source.as_bytes()).0.stderr).unwrap();

@@ -9,7 +9,7 @@ use super::prelude::*;
 use super::registers::{IP, NULL};
 use super::types::Type;
 use Format::{Call, CallAbsolute, Converge, Diverge, Illegal, Jip, JipUip, JipUipControl, Jump, Nop, Return, Wait};
-use opscope_encoding::flag;
+use opscope_encoding::{flag, hidden_when};
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
@@ -115,13 +115,16 @@ fn implied_region(source: &Source, is_pair: bool) -> Node {
 }
 
 /// `r5.0`, as a register that holds addresses.
-fn register(operand: &Operand, files: Files, old_region: &'static str) -> Node {
+fn register(operand: &Operand, files: Files, region: Node) -> Node {
     let place = operand.place(files, or_zero(operand.dword_subregister), operand.offset, seq![]);
-    seq![place, tolerated(&[old_region]), operand.kind.with(&Dword)]
+    seq![place, region, operand.kind.with(&Dword)]
 }
 
 fn source_register(source: &Source, files: Files, is_pair: bool) -> Node {
-    seq![register(&source.operand, files, if is_pair { "<2;2,1>" } else { "<0;1,0>" }), implied_region(source, is_pair)]
+    seq![
+        register(&source.operand, files, tolerated(&[if is_pair { "<2;2,1>" } else { "<0;1,0>" }])),
+        implied_region(source, is_pair)
+    ]
 }
 
 /// Targets in the instruction, or in a register.
@@ -142,7 +145,7 @@ fn targets(source: &Source, targets: &[Field]) -> Node {
 
 pub fn instruction(row: &Row) -> Node {
     let call = |target: Field| {
-        let saved = seq![" ", register(&DST, Files::Both, "<1>"), Preset::<1>::of(DST.stride)];
+        let saved = seq![" ", register(&DST, Files::Both, hidden_when(DST.stride, 1, DST.stride))];
         let target = either_way(&SRC1, &[target], source_register(&SRC1, Files::General, false));
         seq![saved, target, implied::<NULL, 0>(&SRC0.operand), implied_region(&SRC0, true)]
     };
