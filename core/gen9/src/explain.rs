@@ -9,7 +9,7 @@ use crate::region::grids;
 use opscope_encoding::codec::Site;
 use opscope_encoding::{Word, describe_field};
 use opscope_family::{Labels, Rewrite, Selection};
-use opscope_model::{Explanation, FieldInfo, Layout, Role, build, hex_bytes};
+use opscope_model::{Explanation, FieldInfo, Layout, Role, build, hex_bytes, sort_by_rank};
 
 /// The number that tokens give to bit 0 of a compacted instruction's expansion.
 pub const EXPANDED: u32 = 128;
@@ -37,7 +37,7 @@ pub fn explain(stored: Stored, address: u64) -> Explanation {
             field.grid = Some(grid);
         }
     }
-    explanation.fields.sort_by_key(reading_order);
+    sort_by_rank(&mut explanation.fields, reading_order);
     message::break_down(row, word, &mut explanation.fields);
     if stored.is_compacted() {
         if !has_compact_form(word) {
@@ -49,7 +49,7 @@ pub fn explain(stored: Stored, address: u64) -> Explanation {
 }
 
 /// Each operand's fields stay together, and those that the text does not show come last.
-fn reading_order(field: &FieldInfo) -> u8 {
+fn reading_order(field: &FieldInfo) -> u64 {
     match field.role {
         Role::Opcode => 0,
         Role::Ignored => 3,

@@ -15,6 +15,7 @@ mod rules;
 
 use instruction::Stored;
 use opscope_encoding::codec::Site;
+use opscope_encoding::{Encoding, Form, Opcode};
 use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
 use opscope_model::{Diagnostic, Explanation};
 use opscope_source::{Assembled, Input, Module};
@@ -76,6 +77,23 @@ impl Family for Gen9 {
 
     fn dialects(&self) -> &'static [&'static str] {
         &["iga"]
+    }
+
+    fn forms(&self, _: Mode) -> Vec<&'static Form> {
+        isa::Syntax::Iga.table().forms().iter().collect()
+    }
+
+    fn sample_line(&self, form: &Form, daring: u64, below: &mut dyn FnMut(u64) -> u64) -> Option<String> {
+        Some(isa::sample(isa::row_of(form.opcode.value)?, daring, below))
+    }
+
+    fn encodings(&self, _: Mode) -> Vec<Encoding> {
+        vec![Encoding {
+            name: "Opcodes".to_owned(),
+            prefix: Opcode::default(),
+            field: isa::OPCODE,
+            number: isa::OPCODE,
+        }]
     }
 
     fn can_compact(&self) -> bool {

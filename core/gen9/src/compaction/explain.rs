@@ -3,12 +3,12 @@
 use super::{COMPACT_WIDTH, Lookup, Part, Rule, stored_parts};
 use crate::explain::EXPANDED;
 use opscope_encoding::{Word, bits, describe_unread, ranges};
-use opscope_model::{FieldInfo, LegalValue, Role, build};
+use opscope_model::{FieldInfo, LegalValue, Role, build, sort_by_rank};
 
 /// `expanded` holds the fields of the 128 bits, from which each part takes its tokens and what it means.
 pub fn describe(compacted: Word, expanded: &[FieldInfo]) -> Vec<FieldInfo> {
     let mut fields: Vec<FieldInfo> = stored_parts(compacted).map(|part| part.describe(compacted, expanded)).collect();
-    fields.sort_by_key(|field| field.ranges.iter().map(|[low, _]| *low).min());
+    sort_by_rank(&mut fields, |field| field.ranges[0][0].into());
     let unread =
         stored_parts(compacted).fold(bits(0, COMPACT_WIDTH as u8 - 1).mask(), |left, part| left & !part.bits.mask());
     fields.extend(describe_unread(unread, compacted));
@@ -25,7 +25,7 @@ impl Part {
         let is_owner = |field: &&&FieldInfo| !matches!(self.rule, Rule::Indexed(_)) || !field.name.ends_with(".RegNum");
         let mut spans: Vec<[usize; 2]> =
             given.iter().filter(is_owner).flat_map(|field| field.spans.iter().copied()).collect();
-        spans.sort_unstable();
+        sort_by_rank(&mut spans, |[start, _]| *start as u64);
         let mut info = build!(FieldInfo {
             name: self.name.to_owned(),
             ranges: self.bits.ranges(),

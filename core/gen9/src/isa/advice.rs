@@ -3,11 +3,12 @@
 use super::prelude::*;
 use super::registers::Bank;
 use super::rows;
+use super::samples::example;
 use opscope_encoding::Failure;
 use opscope_model::wording::list;
 use std::ops::Range;
 
-/// An outline of every optional part would run to several lines, so an example takes the place of the usage.
+/// The rule, or else an example, takes the place of the usage line.
 pub fn advise(mut failure: Failure, text: &str, mnemonic: Range<usize>) -> Failure {
     let Some(row) = rows().find(|row| row.mnemonic.eq_ignore_ascii_case(&text[mnemonic.clone()])) else {
         return failure;
@@ -77,26 +78,4 @@ fn options(row: &Row) -> String {
     options.sort_unstable();
     options.dedup();
     list(&options, "and")
-}
-
-/// A line of this instruction's shape.
-pub fn example(row: &Row) -> String {
-    let kind = row.takes.typical().name();
-    let operands = match row.format {
-        Format::Unary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind}"),
-        Format::Binary => format!(" (8|M0) r1.0<1>{kind} r2.0<8;8,1>{kind} r3.0<0;1,0>{kind}"),
-        Format::Ternary => format!(" (8|M0) r1.0<1>{kind} r2.0<2;1>{kind} r3.0<0;0>{kind} r4.0<1>{kind}"),
-        Format::TernaryMacro => " (8|M0) r1.mme0:f r2.nomme:f r3.mme1:f r4.mme2:f".to_owned(),
-        Format::Math => ".pow (8|M0) r1.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f".to_owned(),
-        Format::Send => " (8|M0) r1:d r2 0xC 0x02106E00".to_owned(),
-        Format::SplitSend => " (8|M0) null:ud r1 r2 0x4C 0x02026E00".to_owned(),
-        Format::Jip | Format::Diverge => " (8|M0) 16".to_owned(),
-        Format::JipUip | Format::JipUipControl | Format::Converge => " (8|M0) 16 32".to_owned(),
-        Format::Jump => " 32".to_owned(),
-        Format::Call | Format::CallAbsolute => " (8|M0) r1.0 16".to_owned(),
-        Format::Return => " (8|M0) r1.0".to_owned(),
-        Format::Wait => " n0.0<0;1,0>:ud".to_owned(),
-        Format::Nop | Format::Illegal => String::new(),
-    };
-    format!("{}{}{operands}", if row.format == Format::Jump { "(W) " } else { "" }, row.mnemonic)
 }

@@ -17,6 +17,7 @@ pub mod math;
 mod movement;
 pub mod operand;
 pub mod registers;
+mod samples;
 pub mod send;
 mod swizzled;
 pub mod ternary;
@@ -24,12 +25,13 @@ pub mod ternary;
 mod tests;
 pub mod types;
 
-use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, bits};
+use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, bits, seq, shared};
 use std::sync::OnceLock;
 use types::Takes;
 
 pub use advice::advise;
 pub use flow::with_wait_destination;
+pub use samples::sample;
 
 /// What the files of this folder use.
 mod prelude {
@@ -73,6 +75,25 @@ pub enum Format {
 }
 
 impl Format {
+    fn outline(self) -> &'static str {
+        match self {
+            Format::Unary => " (size|offset) dst<h>:type src0<v;w,h>:type",
+            Format::Binary => " (size|offset) dst<h>:type src0<v;w,h>:type src1<v;w,h>:type",
+            Format::Ternary => " (size|offset) dst<1>:type src0<v;h>:type src1<v;h>:type src2<h>:type",
+            Format::TernaryMacro => " (size|offset) dst.mme:type src0.mme:type src1.mme:type src2.mme:type",
+            Format::Math => ".function (size|offset) dst<h>:type src0<v;w,h>:type {src1<v;w,h>:type}",
+            Format::Send => " (size|offset) dst src0 ExDesc Desc",
+            Format::SplitSend => " (size|offset) dst src0 src1 ExDesc Desc",
+            Format::Jip | Format::Diverge => " (size|offset) JIP",
+            Format::JipUip | Format::JipUipControl | Format::Converge => " (size|offset) JIP UIP",
+            Format::Jump => " JIP",
+            Format::Call | Format::CallAbsolute => " (size|offset) dst JIP",
+            Format::Return => " (size|offset) src0",
+            Format::Wait => " src0<0;1,0>:ud",
+            Format::Nop | Format::Illegal => "",
+        }
+    }
+
     pub fn has_target(self) -> bool {
         use Format::{Call, CallAbsolute, Converge, Diverge, Jip, JipUip, JipUipControl, Jump};
         matches!(self, Jip | JipUip | JipUipControl | Jump | Diverge | Converge | Call | CallAbsolute)
@@ -165,7 +186,9 @@ impl Syntax {
         static TABLES: [OnceLock<Table>; 3] = [const { OnceLock::new() }; 3];
         let form = |row: &Row| {
             let opcode = Opcode { mask: OPCODE.mask(), value: OPCODE.place(row.opcode.into()) };
-            let syntax = row.template(self)?;
+            // An outline of every optional part would run to several lines.
+            let syntax =
+                seq![shared(seq![], Some(row.mnemonic)), shared(row.template(self)?, Some(row.format.outline()))];
             Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
         };
         TABLES[self as usize].get_or_init(|| Table::new(rows().filter_map(form).collect(), OPCODE))

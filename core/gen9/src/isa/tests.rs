@@ -1,4 +1,4 @@
-use super::advice::example;
+use super::samples::{example, sample};
 use super::{Format, Syntax, row_of, rows, ternary};
 use crate::assemble::Numbers;
 use crate::instruction::encode;
@@ -15,10 +15,20 @@ fn there_are_68_opcodes_and_everything_has_a_sentence() {
 }
 
 #[test]
-fn the_example_in_each_error_is_a_legal_instruction() {
-    for line in rows().map(example) {
-        let instruction = encode(&line, &Numbers, || false).unwrap_or_else(|failure| panic!("{line}: {failure:?}"));
-        assert_eq!(broken_by(instruction.stored.0, &instruction.tokens), [], "{line}");
+fn samples_and_the_examples_in_errors_break_no_rule() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for row in rows() {
+        let samples = Vec::from_iter((0..100).map(|_| sample(row, 50, &mut |end| random.u64(..end))));
+        for line in samples.into_iter().chain([example(row)]) {
+            // Only the tables know whether a sample can be compacted.
+            let line = line.replace(" {Compacted}", "");
+            let instruction = encode(&line, &Numbers, || false).unwrap_or_else(|failure| panic!("{line}: {failure:?}"));
+            assert_eq!(
+                (instruction.name, broken_by(instruction.stored.0, &instruction.tokens)),
+                (row.mnemonic, Vec::new()),
+                "{line}"
+            );
+        }
     }
 }
 

@@ -134,10 +134,6 @@ pub enum Takes {
 }
 
 impl Takes {
-    pub fn typical(self) -> Type {
-        if matches!(self, Takes::Integers | Takes::Dwords) { D } else { F }
-    }
-
     /// The rule that a source of one type breaks with a destination of another.
     pub fn broken_by(self, destination: Type, source: Type) -> Option<&'static str> {
         let both = |holds: fn(Type) -> bool| holds(destination) && holds(source);
