@@ -4,10 +4,11 @@ const port = 8731;
 
 export default defineConfig({
   testDir: "tests/browser",
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   forbidOnly: true,
   reporter: "list",
-  expect: { timeout: 10_000 },
+  expect: { timeout: 20_000 },
   timeout: 60_000,
   use: {
     // A sub-path, as GitHub Pages has.

@@ -68,7 +68,7 @@ function readExamples(family: string): object[] {
 
 rmSync("web/generated", { recursive: true, force: true });
 mkdirSync(site, { recursive: true });
-const listed = run("cargo", "run", "--locked", "--release", "--package", "opscope-cli", "--", "targets", "--json");
+const listed = run("cargo", "run", "--locked", "--release", "--bin", "opscope", "--", "targets", "--json");
 const targets: Target[] = JSON.parse(listed);
 const families = [...new Set(targets.map((target) => target.family))].map((name) => ({
   name,
