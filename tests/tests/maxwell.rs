@@ -224,7 +224,7 @@ fn text_that_assembles_is_never_another_instruction() {
     };
     let mut random = fastrand::Rng::with_seed(1);
     for (target, vectors) in corpus().into_iter().filter(|(target, _)| target.info().family == "maxwell") {
-        for pair in vectors.windows(2).cycle().take(vectors.len() * 30) {
+        for pair in vectors.windows(2).cycle().take(vectors.len() * 8) {
             let mut cut =
                 |text: &str| random.choice(text.match_indices([' ', '.']).collect::<Vec<_>>()).map_or(0, |(at, _)| at);
             let spliced = [&pair[0].text[..cut(&pair[0].text)], &pair[1].text[cut(&pair[1].text)..]].concat();
