@@ -52,6 +52,7 @@ pub struct Assembler<'a> {
     pub(crate) problems: Vec<Problem>,
     /// Set when a limit is passed, which ends the pass.
     pub(crate) is_stopped: bool,
+    pub(crate) gnu: crate::gnu::State,
     section: usize,
     sections_by_name: BTreeMap<String, usize>,
     output_size: usize,
@@ -69,6 +70,7 @@ impl<'a> Assembler<'a> {
             marks: highlight.then(Vec::new),
             problems: Vec::new(),
             is_stopped: false,
+            gnu: Default::default(),
             section: 0,
             sections_by_name: BTreeMap::from([(".text".to_owned(), 0)]),
             output_size: 0,
@@ -164,8 +166,23 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn define(&mut self, name: Statement, value: Value, is_label: bool) -> Result<(), Problem> {
+        self.add_definition(name, Definition { value, span: name.span, is_label, is_deferred: is_label })
+    }
+
+    /// Sets a symbol that the family provides.
+    pub fn predefine(&mut self, name: &str, number: i128) {
+        let value = Value { number, section: None };
+        // A label of this name is the source's own.
+        let _ =
+            self.symbols.define(name, Definition { value, span: Span::default(), is_label: false, is_deferred: false });
+    }
+
+    pub(crate) fn add_definition(&mut self, name: Statement, definition: Definition) -> Result<(), Problem> {
         self.highlight(name.span, Style::Label);
-        self.symbols.define(name.text, Definition { value, span: name.span, is_label }).map_err(|earlier| {
+        if self.dialect.gnu.is_some() {
+            self.linked_symbol(name.text);
+        }
+        self.symbols.define(name.text, definition).map_err(|earlier| {
             let line = self.files.place(earlier).line;
             Problem::error(name.span, format!("{} is already defined, on line {line}", quoted(name.text)))
         })
@@ -177,7 +194,22 @@ impl<'a> Assembler<'a> {
 
     /// Evaluates the longest expression at `at` in `text`, and gives where it ends.
     pub fn evaluate(&self, text: &str, at: usize) -> Result<(Value, usize), ExpressionError> {
-        let lookup = |name: &str| if name == "." { Some(self.here()) } else { self.symbols.value(name) };
+        self.evaluate_noting(text, at, &|_| {})
+    }
+
+    /// Whether the expression at `at` uses a label, or a name that is not yet defined.
+    pub fn is_deferred(&self, text: &str, at: usize) -> bool {
+        let found = Cell::new(false);
+        let note = |name: &str| found.set(found.get() || self.symbols.definition(name).is_none_or(|it| it.is_deferred));
+        drop(self.evaluate_noting(text, at, &note));
+        found.get()
+    }
+
+    fn evaluate_noting(&self, text: &str, at: usize, note: &dyn Fn(&str)) -> Result<(Value, usize), ExpressionError> {
+        let lookup = |name: &str| {
+            note(name);
+            if name == "." { Some(self.here()) } else { self.symbols.value(&self.gnu.label_name(name)) }
+        };
         let mut evaluator = Evaluator { text, at, dialect: self.dialect, lookup: &lookup };
         Ok((evaluator.expression()?, evaluator.at))
     }

@@ -1,5 +1,6 @@
 //! The directives that every dialect has.
 
+use crate::symbols::Definition;
 use crate::{Assembler, Problem, Statement};
 use opscope_model::RowKind;
 
@@ -32,12 +33,23 @@ pub(crate) fn assign(assembler: &mut Assembler, symbol: Statement, value: Statem
     if symbol.text.is_empty() || symbol.text == "." || !symbol.split_name().1.text.is_empty() {
         return Err(Problem::error(symbol.span, "expected a name"));
     }
-    assembler.define(symbol, assembler.value(value)?, false)
+    let is_deferred = assembler.is_deferred(value.text, 0);
+    let definition = Definition { value: assembler.value(value)?, span: symbol.span, is_label: false, is_deferred };
+    assembler.add_definition(symbol, definition)
 }
 
-fn numbers(assembler: &mut Assembler, size: usize, whole: Statement, rest: Statement) -> Result<(), Problem> {
+pub(crate) fn numbers(
+    assembler: &mut Assembler,
+    size: usize,
+    whole: Statement,
+    rest: Statement,
+) -> Result<(), Problem> {
     let (mut bytes, end) = (Vec::new(), 1_i128 << (8 * size));
     for argument in rest.arguments() {
+        if assembler.data_reference(argument, bytes.len(), size) {
+            bytes.resize(bytes.len() + size, 0);
+            continue;
+        }
         // A bad number keeps its place, so that the addresses after it hold.
         let number = assembler.number(argument, -end / 2..=end - 1).unwrap_or_else(|problem| {
             assembler.report(problem);

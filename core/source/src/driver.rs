@@ -3,7 +3,7 @@
 use crate::files::Files;
 use crate::lexer::PieceKind;
 use crate::symbols::Symbols;
-use crate::{Assembler, Dialect, Module, Placed, Problem, Resolver, Span, Statement, Symbol, directives};
+use crate::{Assembler, Dialect, Module, Placed, Problem, Resolver, Span, Statement, Symbol, directives, gnu};
 use opscope_model::playground::{Mark, Style};
 use opscope_model::wording::{did_you_mean, quoted};
 use opscope_model::{Diagnostic, limits};
@@ -90,6 +90,9 @@ fn conclude(assembler: Assembler) -> Assembled {
         value: value.number as u64,
     };
     module.symbols.extend(symbols.labels().map(symbol));
+    for symbol in &mut module.linkage.symbols {
+        symbol.value = symbols.definition(&symbol.name).map(|definition| definition.value);
+    }
     let locate = |Problem { span, mut diagnostic }: Problem| {
         diagnostic.place = Some(Box::new(files.place(span)));
         diagnostic.expansions = files.chain(span).map(|site| files.place(site)).collect();
@@ -142,6 +145,10 @@ impl<B: Backend> Pass<'_, B> {
 
     fn statement(&mut self, mut statement: Statement, depth: usize) {
         while !statement.text.is_empty() && !self.backend.claim(&mut self.assembler, statement) {
+            if let Some(rest) = gnu::numbered_label(&mut self.assembler, statement) {
+                statement = rest;
+                continue;
+            }
             let (name, rest) = statement.split_name();
             let (result, left) = match (name.text.as_bytes(), rest.text.as_bytes()) {
                 ([_, ..], [b':', ..]) => (self.assembler.define(name, self.assembler.here(), true), rest.after(1)),
@@ -163,8 +170,10 @@ impl<B: Backend> Pass<'_, B> {
             return self.include(whole, rest, depth);
         }
         let own = self.backend.directive(&mut self.assembler, &lower, whole, rest);
+        let own = own.or_else(|| gnu::run(&mut self.assembler, &lower, whole, rest));
         own.or_else(|| directives::run(&mut self.assembler, &lower, whole, rest)).unwrap_or_else(|| {
-            let suggestion = did_you_mean(&lower, directives::names().chain(self.backend.directives()));
+            let names = directives::names().chain(gnu::names(self.assembler.dialect)).chain(self.backend.directives());
+            let suggestion = did_you_mean(&lower, names);
             Err(Problem::error(name.span, format!("unknown directive {}", quoted(name.text))).with_notes(suggestion))
         })
     }

@@ -60,6 +60,16 @@ impl<'a> Statement<'a> {
         arguments
     }
 
+    /// The lines that are not blank, without the spaces around them.
+    pub fn lines(&self) -> impl Iterator<Item = Statement<'a>> {
+        let (whole, mut start) = (*self, 0);
+        let line = move |line: &str| {
+            start += line.len();
+            whole.part(start - line.len()..start).trimmed()
+        };
+        self.text.split_inclusive('\n').map(line).filter(|line| !line.text.is_empty())
+    }
+
     /// The text without its quotes, if it has them.
     pub fn unquoted(&self) -> &'a str {
         self.text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(self.text)
@@ -110,17 +120,36 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
 
     let mut lexed = Lexed { code: String::with_capacity(text.len()), pieces: Vec::new() };
     let (mut at, mut follows_code, mut open_statement) = (0, false, None);
+    // Inside a block, its closing directive, and whether the line has had a quote, after which nothing is a comment.
+    let (mut closing, mut is_quoted): (Option<&str>, bool) = (None, false);
     while let Some(&byte) = bytes.get(at) {
-        let comment = if starts_comment[usize::from(byte)] { comment_length(&text[at..], dialect) } else { None };
+        is_quoted = closing.is_some() && byte != b'\n' && (is_quoted || matches!(byte, b'"' | b'\''));
+        if byte == b'.' && !is_quoted && !dialect.blocks.is_empty() {
+            let is_next = |name: &str| {
+                let (start, end) = (bytes.get(at..at + name.len()), bytes.get(at + name.len()));
+                start.is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
+                    && !end.copied().is_some_and(is_name_byte)
+            };
+            closing = match closing {
+                Some(closing) => Some(closing).filter(|closing| !is_next(closing)),
+                None => {
+                    dialect.blocks.iter().find(|(open, _)| open_statement.is_none() && is_next(open)).map(|it| it.1)
+                }
+            };
+        }
+        let comment =
+            if starts_comment[usize::from(byte)] && !is_quoted { comment_length(&text[at..], dialect) } else { None };
         if let Some((length, is_closed)) = comment {
             lexed.code.push_str(&text[lexed.code.len()..at]);
             lexed.code.extend(std::iter::repeat_n(' ', length));
             let kind = if is_closed { PieceKind::Comment { follows_code } } else { PieceKind::UnclosedComment };
             lexed.pieces.push((kind, at..at + length));
-            if bytes[at..at + length].contains(&b'\n') {
+            if closing.is_none() && bytes[at..at + length].contains(&b'\n') {
                 (open_statement, follows_code) = (None, false);
             }
             at += length;
+        } else if closing.is_some() && byte == b'\n' {
+            at += 1;
         } else if byte == b'\n' || (Some(byte) == dialect.separator && !(dialect.is_inside_operand)(&text[..at])) {
             (open_statement, follows_code) = (None, follows_code && byte != b'\n');
             at += 1;

@@ -1,5 +1,6 @@
 //! One model of code and data for what is assembled and what is read from a container.
 
+use crate::Linkage;
 use opscope_model::{ContainerInfo, KernelInfo, Resource, SectionInfo, SymbolInfo, build};
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ pub struct Module {
     pub kernels: Vec<Kernel>,
     pub symbols: Vec<Symbol>,
     pub relocations: Vec<Relocation>,
+    pub linkage: Linkage,
     /// All of a container that is text, in its order, so that it can be written again whole.
     pub outline: Vec<Part>,
 }

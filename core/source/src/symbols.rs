@@ -7,6 +7,8 @@ pub(crate) struct Definition {
     pub value: Value,
     pub span: Span,
     pub is_label: bool,
+    /// Whether its value depends on a label, or on a name that is defined further on.
+    pub is_deferred: bool,
 }
 
 /// Names and their values. A name used before its definition has the value from the pass before.
@@ -56,6 +58,11 @@ impl Symbols {
                 Ok(())
             }
         }
+    }
+
+    /// The definition that this pass has made so far.
+    pub fn definition(&self, name: &str) -> Option<&Definition> {
+        self.current.get(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -1,0 +1,159 @@
+//! What a source says of its symbols, and its references to them.
+
+use super::State;
+use super::sections::power_of;
+use crate::lexer::name_length;
+use crate::{Assembler, Binding, ExpressionError, Fixup, LinkedSymbol, Problem, Reference, Statement, SymbolKind};
+use opscope_model::RowKind;
+use std::borrow::Cow;
+
+pub(crate) fn is_label_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl State {
+    /// The name under which `1b` or `1f` is kept. Any other name is its own.
+    pub fn label_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        let Some(number) = name.strip_suffix(['b', 'f']).filter(|number| is_label_number(number)) else {
+            return name.into();
+        };
+        format!(".L{number}.{}", self.numbered.get(number).unwrap_or(&0) + usize::from(name.ends_with('f'))).into()
+    }
+}
+
+/// Defines a label such as `1:`, and gives what follows it.
+pub(crate) fn numbered_label<'a>(assembler: &mut Assembler, statement: Statement<'a>) -> Option<Statement<'a>> {
+    assembler.dialect.gnu.as_ref()?;
+    let digits = statement.text.bytes().take_while(u8::is_ascii_digit).count();
+    let number = statement.text[..digits].to_owned();
+    statement.text[digits..].strip_prefix(':').filter(|_| digits > 0)?;
+    let name = assembler.gnu.label_name(&format!("{number}f")).into_owned();
+    *assembler.gnu.numbered.entry(number).or_default() += 1;
+    let defined = assembler.define(Statement { text: &name, ..statement.part(0..digits) }, assembler.here(), true);
+    assembler.problems.extend(defined.err());
+    Some(statement.after(digits + 1))
+}
+
+impl Assembler<'_> {
+    pub fn linked_symbol(&mut self, name: &str) -> &mut LinkedSymbol {
+        let symbols = &mut self.module.linkage.symbols;
+        let index = *self.gnu.symbols.entry(name.to_owned()).or_insert_with(|| {
+            symbols.push(LinkedSymbol { name: name.to_owned(), ..LinkedSymbol::default() });
+            symbols.len() - 1
+        });
+        &mut symbols[index]
+    }
+
+    /// Reads `name@specifier`, or the name of a label or of a symbol from elsewhere, with any constant added to it.
+    /// It gives where the text ends.
+    pub fn reference(&self, text: &str, at: usize) -> Option<Result<(Reference, usize), ExpressionError>> {
+        let (symbol, rest) = text.get(at..).map(|rest| rest.split_at(name_length(rest)))?;
+        let is_part = |byte: &u8| *byte == b'@' || byte.is_ascii_alphanumeric();
+        let specifier = &rest[..if rest.starts_with('@') { rest.bytes().take_while(is_part).count() } else { 0 }];
+        let is_declared = || {
+            self.gnu
+                .symbols
+                .get(symbol)
+                .is_some_and(|index| self.module.linkage.symbols[*index].binding != Binding::Local)
+        };
+        let is_address = || self.symbols.value(symbol).map_or_else(is_declared, |value| value.section.is_some());
+        if symbol.is_empty() || (specifier.is_empty() && !is_address()) {
+            return None;
+        }
+        // A distance between labels is a plain number.
+        if specifier.is_empty() && self.evaluate(text, at).is_ok_and(|(value, _)| value.section.is_none()) {
+            return None;
+        }
+        let end = at + symbol.len() + specifier.len();
+        let has_addend = text[end..].trim_start().starts_with(['+', '-']);
+        let addend = if has_addend {
+            self.evaluate(text, end).map(|(value, end)| (value.number as i64, end))
+        } else {
+            Ok((0, end))
+        };
+        Some(addend.map(|(addend, end)| {
+            (Reference { symbol: symbol.to_owned(), specifier: specifier.to_ascii_lowercase(), addend }, end)
+        }))
+    }
+
+    /// Notes that the `size` bytes which lie `ahead` of here hold a reference.
+    pub fn add_fixup(&mut self, reference: Reference, ahead: usize, size: usize) {
+        self.linked_symbol(&reference.symbol);
+        self.module.linkage.fixups.push(Fixup {
+            section: self.section_index(),
+            offset: self.offset() + ahead,
+            size,
+            reference,
+        });
+    }
+
+    /// Takes an argument of a data directive if it is a reference.
+    pub(crate) fn data_reference(&mut self, argument: Statement, ahead: usize, size: usize) -> bool {
+        let found = self.dialect.gnu.as_ref().and_then(|_| self.reference(argument.text, 0)?.ok());
+        found
+            .filter(|(_, end)| *end == argument.text.len())
+            .map(|(reference, _)| self.add_fixup(reference, ahead, size))
+            .is_some()
+    }
+}
+
+fn named<'a>(assembler: &'a mut Assembler, name: Statement) -> Result<&'a mut LinkedSymbol, Problem> {
+    match name.split_name() {
+        (name, rest) if !name.text.is_empty() && rest.text.is_empty() => Ok(assembler.linked_symbol(name.text)),
+        _ => Err(Problem::error(name.span, "expected a name")),
+    }
+}
+
+pub(super) fn each(assembler: &mut Assembler, rest: Statement, change: fn(&mut LinkedSymbol)) -> Result<(), Problem> {
+    let names = if rest.text.is_empty() { vec![rest] } else { rest.arguments() };
+    names.into_iter().try_for_each(|name| named(assembler, name).map(change))
+}
+
+pub(super) fn local(assembler: &mut Assembler, _: Statement, rest: Statement) -> Result<(), Problem> {
+    assembler.gnu.locals.extend(rest.arguments().iter().map(|name| name.text.to_owned()));
+    each(assembler, rest, |symbol| symbol.binding = Binding::Local)
+}
+
+pub(super) fn kind(assembler: &mut Assembler, whole: Statement, rest: Statement) -> Result<(), Problem> {
+    let error = || Problem::error(whole.span, "expected a name, and `@function`, `@object` or `@notype`");
+    let [name, kind] = rest.arguments()[..] else { return Err(error()) };
+    named(assembler, name)?.kind = match kind.unquoted().trim_start_matches(['@', '%']) {
+        "function" | "STT_FUNC" => SymbolKind::Function,
+        "object" | "STT_OBJECT" => SymbolKind::Object,
+        "notype" | "STT_NOTYPE" => SymbolKind::Plain,
+        _ => return Err(error()),
+    };
+    Ok(())
+}
+
+pub(super) fn size(assembler: &mut Assembler, whole: Statement, rest: Statement) -> Result<(), Problem> {
+    let [name, size] = rest.arguments()[..] else {
+        return Err(Problem::error(whole.span, "expected a name and a size"));
+    };
+    named(assembler, name)?.size = assembler.number(size, 0..=i64::MAX.into())? as u64;
+    Ok(())
+}
+
+/// Gives a symbol zeroed space in `.bss`.
+pub(super) fn common(assembler: &mut Assembler, whole: Statement, rest: Statement) -> Result<(), Problem> {
+    let ([name, size] | [name, size, _]) = rest.arguments()[..] else {
+        return Err(Problem::error(whole.span, "expected a name, a size and perhaps an alignment"));
+    };
+    let size = assembler.number(size, 0..=i64::MAX.into())? as u64;
+    let power = rest.arguments().get(2).map_or(Ok(0), |alignment| power_of(assembler, *alignment))?;
+    let is_local = whole.text[1..].starts_with(['l', 'L']) || assembler.gnu.locals.contains(name.text);
+    let symbol = named(assembler, name)?;
+    (symbol.size, symbol.kind) = (size, SymbolKind::Object);
+    if !is_local && symbol.binding == Binding::Local {
+        symbol.binding = Binding::Global;
+    }
+    let section = assembler.section_index();
+    assembler.enter_elf_section(".bss", None, "");
+    assembler.align(power, None, usize::MAX, whole.span);
+    let defined = assembler.define(name, assembler.here(), true);
+    if assembler.has_room(size.into(), whole.span) {
+        assembler.emit(RowKind::Data, "data", &vec![0; size as usize], Some(whole.span), Vec::new());
+    }
+    assembler.return_to_section(section);
+    defined
+}
