@@ -36,6 +36,8 @@ const FAMILIES: &[&dyn opscope_family::Family] = &[
     &opscope_maxwell::Maxwell,
     #[cfg(feature = "tesla")]
     &opscope_tesla::Tesla,
+    #[cfg(feature = "gcn")]
+    &opscope_gcn::Gcn,
     #[cfg(feature = "gen9")]
     &opscope_gen9::Gen9,
 ];

@@ -1,0 +1,135 @@
+//! One instruction, to and from its text.
+
+use crate::device::{DEVICES, Device};
+use crate::format::Format;
+use crate::isa::{Encoding, table};
+use crate::layout::LITERAL;
+use opscope_encoding::codec::{Scope, Site};
+use opscope_encoding::{Cause, Cursor, Encoded, Failure, Form, Word, print};
+use opscope_family::{push_stray_bits, split_stray_bits};
+use opscope_model::wording::{count, list, quoted};
+use opscope_model::{Diagnostic, Token, hex_words};
+use std::ops::Range;
+
+pub const RAW: &str = ".long";
+pub const WORD_BYTES: usize = 4;
+
+pub struct Assembled {
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+    pub tokens: Vec<Token>,
+}
+
+/// The bytes of a form whose text speaks for the bits in `covered`.
+fn size_of(form: &Form, covered: Word) -> usize {
+    if form.width > 32 || covered >> 32 != 0 { 2 * WORD_BYTES } else { WORD_BYTES }
+}
+
+pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<Assembled, Failure> {
+    let (plain, stray) = split_stray_bits(text, 64)?;
+    let plain = plain.strip_suffix(',').unwrap_or(plain);
+    let Encoded { form, word, covered, tokens } =
+        symbolic(device, plain, scope).map_err(|failure| advise(failure, device, plain, scope))?;
+    let size = size_of(form, covered);
+    split_stray_bits(text, 8 * size as u32)?;
+    Ok(Assembled { name: form.mnemonic, bytes: (word ^ stray).to_le_bytes()[..size].to_vec(), tokens })
+}
+
+/// Where the mnemonic is, and the encoding that a suffix on it asks for.
+fn find_mnemonic(text: &str) -> (Range<usize>, Option<Encoding>) {
+    let mut cursor = Cursor { text, at: 0 };
+    let word = cursor.word().to_ascii_lowercase();
+    let encoding = Encoding::ALL.into_iter().find(|encoding| word.len() > 5 && word.ends_with(encoding.suffix()));
+    (cursor.at - word.len()..cursor.at - encoding.map_or(0, |encoding| encoding.suffix().len()), encoding)
+}
+
+fn symbolic(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<Encoded<'static>, Failure> {
+    table(device).encode(text, find_mnemonic(text).0, scope)
+}
+
+/// States the rule behind a failure, and points to another encoding or target that would take the text.
+fn advise(mut failure: Failure, device: &'static Device, text: &str, scope: &dyn Scope) -> Failure {
+    let (mnemonic, encoding) = find_mnemonic(text);
+    let name = text[mnemonic.clone()].to_ascii_lowercase();
+    let is_known = table(device).has_mnemonic(&name);
+    if failure.cause == Cause::Conflict(LITERAL.name) {
+        let message = "an instruction has room for only one literal, and this is a second";
+        return Failure::new(failure.span, message, None);
+    }
+    if let Some(suffix) = encoding.map(Encoding::suffix).filter(|_| is_known) {
+        let end = mnemonic.end + suffix.len();
+        if failure.span.start == mnemonic.start {
+            failure =
+                Failure::new(mnemonic.start..end, format!("{name} has no `{suffix}` form on {}", device.name), None);
+        }
+        if symbolic(device, &[&text[..mnemonic.end], &text[end..]].concat(), scope).is_ok() {
+            failure.notes.push(format!("without `{suffix}`, the assembler picks a form that takes these operands"));
+            return failure;
+        }
+    }
+    let takes_it = |other: &&'static Device| {
+        *other != device && table(other).has_mnemonic(&name) && (!is_known || symbolic(other, text, scope).is_ok())
+    };
+    let levels = DEVICES.iter().take(crate::device::levels().len());
+    let others: Vec<&str> =
+        levels.filter(|_| failure.cause != Cause::Undefined).filter(takes_it).map(|other| other.name).collect();
+    match others.is_empty() {
+        true => failure,
+        false if is_known => {
+            failure.notes.push(format!("this is an instruction of {}", list(&others, "and")));
+            failure
+        }
+        false => Failure::new(
+            mnemonic,
+            format!("{} does not have {}: it needs {}", device.name, quoted(&name), list(&others, "or")),
+            None,
+        ),
+    }
+}
+
+/// The bytes of one instruction, or of what takes an instruction's place.
+pub struct Stored {
+    pub device: &'static Device,
+    pub word: Word,
+    pub size: usize,
+    /// Its form, if its opcode exists.
+    pub form: Option<&'static Form>,
+    /// Whether it has text that assembles.
+    pub is_legal: bool,
+}
+
+impl Stored {
+    /// Reads what `bytes` start with. Its size is more than theirs if it is cut off.
+    pub fn read(device: &'static Device, bytes: &[u8], site: &Site) -> Stored {
+        let word = bytes.iter().take(2 * WORD_BYTES).rfold(0, |word, byte| word << 8 | Word::from(*byte));
+        let form = table(device).form_of(word);
+        let printed = form.map(|form| (form, print(&form.syntax, word, site, &mut String::new())));
+        let is_legal = printed.is_some_and(|(_, printed)| printed.illegal.is_none());
+        let mut size = printed.map_or(WORD_BYTES, |(form, printed)| size_of(form, printed.covered));
+        if !is_legal {
+            let words =
+                Format::of(word, device.generation()).map_or(1, |format| format.words(word, device.generation()));
+            size = size.max(words * WORD_BYTES);
+        }
+        Stored { device, word: word & !(Word::MAX << (8 * size)), size, form, is_legal }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.word.to_le_bytes()[..self.size].to_vec()
+    }
+
+    pub fn print(&self, site: &Site, out: &mut String) {
+        match table(self.device).decode(self.word, site, out) {
+            Some(decoded) => push_stray_bits(out, decoded.stray),
+            None => out.push_str(&format!("{RAW} 0x{}", hex_words(&self.bytes(), WORD_BYTES).join(", 0x"))),
+        }
+    }
+}
+
+pub fn lone(device: &'static Device, bytes: &[u8]) -> Result<Stored, Diagnostic> {
+    let stored = Stored::read(device, bytes, &Site::at(0));
+    let error = || {
+        Diagnostic::error(format!("this instruction is {}, and there are {}", count(stored.size, "byte"), bytes.len()))
+    };
+    if stored.size == bytes.len() { Ok(stored) } else { Err(error()) }
+}

@@ -1,0 +1,171 @@
+//! The registers, by their codes in a 9-bit source field.
+
+use super::{bounded, expect, printed};
+use crate::device::Generation::{Gfx6, Gfx7, Gfx8, Gfx9};
+use crate::device::{Device, XNACK};
+use opscope_encoding::Cursor;
+use opscope_encoding::codec::{Miss, Scope};
+use opscope_model::wording::quoted;
+use std::ops::{Range, RangeInclusive};
+
+pub const VCC: u16 = 106;
+pub const M0: u16 = 124;
+pub const EXEC: u16 = 126;
+/// The values that are read like registers, but are not kept in any.
+pub const STATUS: RangeInclusive<u16> = 235..=253;
+pub const LDS_DIRECT: u16 = 254;
+pub const VGPR: u16 = 256;
+
+/// One register, or several in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub code: u16,
+    pub count: u16,
+}
+
+/// A name, its code on this device, and its meaning.
+type Special = (&'static str, Option<u16>, &'static str);
+
+/// 64-bit registers, whose halves are written with `_lo` and `_hi`.
+fn pairs(device: &Device) -> [Special; 6] {
+    let generation = device.generation();
+    let flat_scratch = (generation != Gfx6).then_some(if generation == Gfx7 { 104 } else { 102 });
+    [
+        ("vcc", Some(VCC), "the vector condition code, one bit for each lane"),
+        ("exec", Some(EXEC), "the mask of the lanes that are running"),
+        ("flat_scratch", flat_scratch, "where this wavefront's private memory is"),
+        ("xnack_mask", device.has(XNACK).then_some(104), "the lanes whose memory access must be replayed"),
+        ("tba", (generation <= Gfx8).then_some(108), "the address of the trap handler"),
+        ("tma", (generation <= Gfx8).then_some(110), "the address of the trap handler's memory"),
+    ]
+}
+
+/// `src_` may be left out of a name.
+fn singles(device: &Device) -> [Special; 10] {
+    let gfx9 = |code: u16| (device.generation() == Gfx9).then_some(code);
+    [
+        ("m0", Some(M0), "the register that indexes and bounds other accesses"),
+        ("src_shared_base", gfx9(235), "where shared memory starts among flat addresses"),
+        ("src_shared_limit", gfx9(236), "where shared memory ends among flat addresses"),
+        ("src_private_base", gfx9(237), "where private memory starts among flat addresses"),
+        ("src_private_limit", gfx9(238), "where private memory ends among flat addresses"),
+        ("src_pops_exiting_wave_id", gfx9(239), "a counter of the wavefronts that have left ordered pixel shading"),
+        ("src_vccz", Some(251), "1 if vcc is zero"),
+        ("src_execz", Some(252), "1 if exec is zero"),
+        ("src_scc", Some(253), "the scalar condition code"),
+        ("src_lds_direct", Some(LDS_DIRECT), "the value in shared memory that m0 points at"),
+    ]
+}
+
+/// The numbered registers: a prefix, their codes, and what one is.
+fn files(device: &Device) -> [(&'static str, Range<u16>, &'static str); 3] {
+    let generation = device.generation();
+    [
+        ("v", VGPR..512, "a vector register, with a value for each lane"),
+        ("s", 0..if generation < Gfx8 { 104 } else { 102 }, "a scalar register, shared by all lanes"),
+        ("ttmp", if generation < Gfx9 { 112 } else { 108 }..M0, "a scalar register of the trap handler"),
+    ]
+}
+
+impl Register {
+    fn alignment(self) -> u16 {
+        if self.code < EXEC + 2 { self.count.next_power_of_two().min(4) } else { 1 }
+    }
+
+    /// LLVM reads a misaligned scalar range as the aligned one below it.
+    pub fn aligned(self) -> Register {
+        Register { code: self.code - self.code % self.alignment(), ..self }
+    }
+
+    /// Appends the name, and gives what it stands for. `None` means that the device has no such register.
+    pub fn print(self, device: &Device, out: &mut String) -> Option<&'static str> {
+        let Register { code, count } = self;
+        if let Some((prefix, codes, meaning)) = files(device).into_iter().find(|file| file.1.contains(&code)) {
+            let first = code - codes.start;
+            match count {
+                _ if code + count > codes.end => None,
+                1 => printed(out, format_args!("{prefix}{first}"), 0),
+                _ => printed(out, format_args!("{prefix}[{first}:{}]", first + count - 1), 0),
+            }?;
+            return Some(meaning);
+        }
+        if let Some((name, _, meaning)) = pairs(device).into_iter().find(|pair| pair.1 == Some(code & !1)) {
+            out.extend([name, *[["_lo", "_hi"][usize::from(code & 1)], ""].get(usize::from(count) - 1)?]);
+            return Some(meaning);
+        }
+        let (name, _, meaning) = singles(device).into_iter().find(|single| single.1 == Some(code))?;
+        (count == 1 || (count == 2 && STATUS.contains(&code))).then(|| out.push_str(name)).map(|()| meaning)
+    }
+}
+
+/// Reads `v1`, `s[2:3]`, `vcc_lo` or `[s0, s1]`.
+pub fn read_register(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
+    cursor.skip_spaces();
+    let start = cursor.at;
+    let register = if cursor.eat("[") { read_list(cursor, device, scope)? } else { read_name(cursor, device, scope)? };
+    if register != register.aligned() {
+        let (typed, alignment) = (quoted(&cursor.text[start..cursor.at]), register.alignment());
+        let rule = format!("a range of {} scalar registers starts at a multiple of {alignment}", register.count);
+        return Err(Miss::unfit(format!("{typed} is not aligned: {rule}")));
+    }
+    Ok(register)
+}
+
+fn read_list(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
+    let mut all = read_name(cursor, device, scope)?;
+    while cursor.eat(",") {
+        let next = read_name(cursor, device, scope)?;
+        all.count += 1;
+        if next != (Register { code: all.code + all.count - 1, count: 1 }) {
+            return Err(Miss::unfit("the registers in a list must follow one another"));
+        }
+    }
+    expect(cursor, "]")?;
+    all.aligned()
+        .print(device, &mut String::new())
+        .map(|_| all)
+        .ok_or(Miss::unfit("these registers do not form a range"))
+}
+
+fn read_name(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
+    let mut as_symbol = *cursor;
+    let typed = cursor.word();
+    let word = typed.to_ascii_lowercase();
+    // To LLVM, `V1` and `EXEC` are symbols. Where the source defines one, it stays a symbol here.
+    if cursor.rest().starts_with(['.', '$', '@']) || (word != typed && scope.integer(&mut as_symbol).is_ok()) {
+        return Err(Miss::Absent);
+    }
+    for (prefix, codes, _) in files(device) {
+        let (first, last) = match word.strip_prefix(prefix) {
+            Some("") if cursor.eat("[") => read_range(cursor, scope)?,
+            Some(digits) if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+                digits.parse().map_or((u64::MAX, u64::MAX), |number| (number, number))
+            }
+            _ => continue,
+        };
+        if last >= codes.len() as u64 {
+            let (name, last) = (device.name, codes.len() - 1);
+            return Err(Miss::unfit(format!("this register does not exist: {name} has {prefix}0 to {prefix}{last}")));
+        }
+        return Ok(Register { code: codes.start + first as u16, count: (last - first + 1) as u16 });
+    }
+    let half = |(name, code, _): Special| match word.strip_prefix(name)? {
+        "" => Some((code, 2)),
+        "_lo" => Some((code, 1)),
+        "_hi" => Some((code.map(|code| code + 1), 1)),
+        _ => None,
+    };
+    let single =
+        |(name, code, _): Special| (word == name || name.strip_prefix("src_") == Some(&word)).then_some((code, 1));
+    let found = pairs(device).into_iter().find_map(half).or_else(|| singles(device).into_iter().find_map(single));
+    let (code, count) = found.or((word == "null").then_some((None, 1))).ok_or(Miss::Absent)?;
+    Ok(Register { code: code.ok_or_else(|| Miss::unfit(format!("{} has no register `{word}`", device.name)))?, count })
+}
+
+fn read_range(cursor: &mut Cursor, scope: &dyn Scope) -> Result<(u64, u64), Miss> {
+    let index = |cursor: &mut Cursor| bounded(cursor, scope, "a register's number", 0..=u32::MAX.into());
+    let first = index(cursor)?;
+    let last = if cursor.eat(":") { index(cursor)? } else { first };
+    expect(cursor, "]")?;
+    if last < first { Err(Miss::unfit("a range of registers names its lowest first")) } else { Ok((first, last)) }
+}

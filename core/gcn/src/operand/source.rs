@@ -1,0 +1,192 @@
+//! Fields that name a register or an inline constant.
+
+use super::constant::{Constant, Literal, Type};
+use super::register::{EXEC, LDS_DIRECT, M0, Register, STATUS, VCC, VGPR, read_register};
+use crate::device::Device;
+use crate::format::{DPP, LITERAL, SDWA};
+use opscope_encoding::Cursor;
+use opscope_encoding::codec::{Codec, Miss, RESERVED, Scope, Site, Value};
+use opscope_model::wording::{list, quoted};
+
+/// The kinds of thing that an operand may take.
+pub mod takes {
+    pub const VECTOR: u8 = 1;
+    /// Scalar registers but for `m0` and `exec`.
+    pub const PLAIN: u8 = 2;
+    pub const M0: u8 = 4;
+    pub const EXEC: u8 = 8;
+    pub const STATUS: u8 = 16;
+    pub const LDS_DIRECT: u8 = 32;
+    pub const INLINE: u8 = 64;
+    pub const LITERAL: u8 = 128;
+    pub const SCALAR: u8 = PLAIN | M0 | EXEC;
+    pub const SCALAR_SOURCE: u8 = SCALAR | STATUS | INLINE;
+    pub const VECTOR_SOURCE: u8 = SCALAR_SOURCE | VECTOR;
+}
+
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub device: &'static Device,
+    pub kind: Type,
+    /// Bit n is set if it takes n registers. The fewest are printed.
+    pub counts: u32,
+    pub takes: u8,
+    /// The field holds the source code with these bits flipped, and without its `shift` low bits.
+    pub flip: u16,
+    pub shift: u8,
+    /// See [`Literal::folds`].
+    pub folds: bool,
+    /// Why it takes no more than it does, for an error.
+    pub note: Option<&'static str>,
+}
+
+impl Operand {
+    pub fn new(device: &'static Device, kind: Type, takes: u8) -> Operand {
+        Operand { device, kind, counts: 1 << kind.registers(), takes, flip: 0, shift: 0, folds: false, note: None }
+    }
+
+    pub fn registers(self, count: u16) -> Operand {
+        Operand { counts: 1 << count, ..self }
+    }
+
+    pub fn noting(self, note: &'static str) -> Operand {
+        Operand { note: Some(note), ..self }
+    }
+
+    pub fn literal(self) -> Literal {
+        Literal { device: self.device, kind: self.kind, folds: self.folds, is_fixed: false }
+    }
+
+    /// What the field's bits name, taken as a register.
+    pub fn register(&self, bits: u64) -> Register {
+        let code = (bits as u16) << self.shift ^ self.flip;
+        Register { code, count: self.counts.trailing_zeros() as u16 }
+    }
+
+    fn takes_code(&self, code: u16) -> bool {
+        let class = match code {
+            M0 => takes::M0,
+            _ if code & !1 == EXEC => takes::EXEC,
+            ..128 => takes::PLAIN,
+            128..=208 | 240..=248 => takes::INLINE,
+            LDS_DIRECT => takes::LDS_DIRECT,
+            VGPR.. => takes::VECTOR,
+            _ if STATUS.contains(&code) => takes::STATUS,
+            _ => 0,
+        };
+        self.takes & class != 0
+    }
+
+    fn unfit(&self, message: String) -> Miss {
+        Miss::Unfit { message, notes: self.note.map(str::to_owned).into_iter().collect() }
+    }
+
+    fn store(&self, code: u16) -> u64 {
+        ((code ^ self.flip) >> self.shift).into()
+    }
+
+    fn check(&self, register: Register, typed: &str) -> Result<u64, Miss> {
+        let (typed, is_status) = (quoted(typed), STATUS.contains(&register.code));
+        if !self.takes_code(register.code) {
+            let is_special = register.code < VGPR && self.takes & takes::PLAIN != 0;
+            let rule = if is_special { "is not allowed in this operand" } else { self.kind() };
+            return Err(self.unfit(format!("{typed} {}{rule}", if is_special { "" } else { "is not " })));
+        }
+        if self.counts.unbounded_shr(register.count.into()) & 1 == 0 && !(is_status && self.counts == 1 << 2) {
+            let counts: Vec<String> = (1..=16).filter(|n| self.counts >> n & 1 == 1).map(|n| n.to_string()).collect();
+            let has = opscope_model::wording::count(register.count.into(), "register");
+            return Err(self.unfit(format!("{typed} is {has} wide, and this operand takes {}", list(&counts, "or"))));
+        }
+        Ok(self.store(register.code))
+    }
+}
+
+impl Codec for Operand {
+    fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
+        let register = Some(self.register(value.bits).aligned()).filter(|register| self.takes_code(register.code))?;
+        if register.print(self.device, out).is_none() {
+            self.kind.print_inline(register.code, self.device, out)?;
+        }
+        Some(self.store(register.code))
+    }
+
+    fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        let start = *cursor;
+        match read_register(cursor, self.device, scope) {
+            Err(Miss::Absent) => *cursor = start,
+            register => return self.check(register?, &start.text[start.at..cursor.at]),
+        }
+        let constant = self.literal().read(cursor, scope);
+        let typed = || quoted(&start.text[start.at..cursor.at]);
+        match constant {
+            Err(Miss::Undefined(_)) if self.takes & takes::INLINE == 0 => Err(Miss::Absent),
+            Ok(_) if self.takes & takes::INLINE == 0 => Err(self.unfit(format!("{} is not {}", typed(), self.kind()))),
+            Ok(Constant::Inline(code)) => Ok(self.store(code)),
+            Ok(Constant::Literal(_)) if self.takes & takes::LITERAL != 0 => Err(Miss::Absent),
+            Ok(Constant::Literal(_)) => Err(Miss::Unfit {
+                message: format!("{} needs a literal word, which this operand cannot have", typed()),
+                notes: vec!["the inline constants are -16 to 64, ±0.5, ±1.0, ±2.0 and ±4.0".to_owned()],
+            }),
+            Err(miss) => Err(miss),
+        }
+    }
+
+    fn kind(&self) -> &'static str {
+        match [takes::VECTOR, takes::PLAIN, takes::INLINE].map(|class| self.takes & class != 0) {
+            [true, false, _] => "a vector register",
+            [true, true, false] => "a register",
+            [true, true, true] => "a register or an inline constant",
+            [false, _, false] => "a scalar register",
+            [false, _, true] => "a scalar register or an inline constant",
+        }
+    }
+
+    fn meaning(&self, value: Value, site: &Site) -> String {
+        let (register, mut text) = (self.register(value.bits), String::new());
+        let code = register.code;
+        match (self.print(value, site, &mut text), register.aligned().print(self.device, &mut String::new())) {
+            _ if u64::from(code) == LITERAL && self.takes & takes::LITERAL != 0 => {
+                "code 255: the literal in the next word".to_owned()
+            }
+            (None, _) if matches!(code.into(), SDWA | DPP) => format!("code {code}, which this form cannot have"),
+            (None, _) => RESERVED.to_owned(),
+            (_, None) => format!("code {code}: the inline constant {text}"),
+            (_, Some(meaning)) if self.shift > 0 => format!("{} × {}: {text}, {meaning}", value.bits, 1 << self.shift),
+            (_, Some(meaning)) if self.flip != 0 || code < 102 => format!("{text}: {meaning}"),
+            (_, Some(meaning)) => format!("code {code}: {text}, {meaning}"),
+        }
+    }
+}
+
+/// Where a gfx9 SDWA comparison writes: `vcc` if the top bit is clear, else the register in the bits below it.
+pub struct CompareResult(pub Operand);
+
+impl CompareResult {
+    const EXPLICIT: u64 = 0x80;
+
+    fn code(value: Value) -> Value {
+        Value { bits: value.bits.checked_sub(Self::EXPLICIT).unwrap_or(VCC.into()), ..value }
+    }
+
+    fn store(code: u64) -> u64 {
+        if code == VCC.into() { 0 } else { code | Self::EXPLICIT }
+    }
+}
+
+impl Codec for CompareResult {
+    fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
+        self.0.print(Self::code(value), site, out).map(Self::store)
+    }
+
+    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        self.0.parse(cursor, width, scope).map(Self::store)
+    }
+
+    fn kind(&self) -> &'static str {
+        self.0.kind()
+    }
+
+    fn meaning(&self, value: Value, site: &Site) -> String {
+        self.0.meaning(Self::code(value), site)
+    }
+}
