@@ -1,7 +1,7 @@
 //! Instructions, and the directives that LLVM has for AMD's GPUs.
 
 use crate::code_object::{self, descriptor, metadata};
-use crate::device::Gpu;
+use crate::device::{Generation, Gpu};
 use crate::dialect::{TARGET, dialect};
 use crate::instruction::{self, RAW, WORD_BYTES};
 use crate::listing::ListingState;
@@ -96,6 +96,11 @@ impl Backend for Llvm {
             (Ok(instruction::Assembled { name, bytes, tokens }), reference) => {
                 if let Some(reference) = reference.filter(|_| bytes.len() > WORD_BYTES) {
                     assembler.add_fixup(reference, WORD_BYTES, WORD_BYTES);
+                }
+                let is_clamped = || statement.text.to_ascii_lowercase().split_whitespace().any(|word| word == "clamp");
+                if self.gpu.device.generation() < Generation::Gfx8 && name.starts_with("v_div_scale") && is_clamped() {
+                    let message = format!("before gfx803, {name} has no bit for `clamp`, so it has no effect");
+                    assembler.report(Problem::warning(statement.span, message));
                 }
                 for token in &tokens {
                     let text = statement.part(token.span[0]..token.span[1]);

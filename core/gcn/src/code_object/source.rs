@@ -24,7 +24,8 @@ pub fn write_source(out: &mut Source, module: &Module) {
         )),
     }
     let (mut taken, mut by_section, mut others) = (BTreeSet::new(), BTreeMap::<usize, Vec<Named>>::new(), Vec::new());
-    for symbol in module.linkage.symbols.iter().filter(|symbol| symbol.name != "_DYNAMIC") {
+    let symbols = as_declared(module);
+    for symbol in &symbols {
         let named = (symbol, unique_name(&symbol.name, &mut taken));
         match place_of(module, symbol).filter(|(section, _)| module.linkage.sections.contains_key(section)) {
             Some((section, _)) => by_section.entry(section).or_default().push(named),
@@ -38,8 +39,7 @@ pub fn write_source(out: &mut Source, module: &Module) {
         .for_each(|line| out.writer.line(&line));
     let mut sections: Vec<(&usize, &SectionTraits)> = module.linkage.sections.iter().collect();
     sections.sort_by_key(|(index, traits)| (!module.sections[**index].is_code, traits.is_note));
-    let code: BTreeMap<&str, &LinkedSymbol> =
-        module.linkage.symbols.iter().map(|symbol| (symbol.name.as_str(), symbol)).collect();
+    let code: BTreeMap<&str, &LinkedSymbol> = symbols.iter().map(|symbol| (symbol.name.as_str(), symbol)).collect();
     for (&index, traits) in sections {
         let section = &module.sections[index];
         let fixups = module.linkage.fixups.iter().filter(|fixup| fixup.section == index && fixup.size > 0);
@@ -86,6 +86,24 @@ pub fn write_source(out: &mut Source, module: &Module) {
     }
 }
 
+/// The symbols as their source had them, before the assembler and the linker added to them.
+fn as_declared(module: &Module) -> Vec<LinkedSymbol> {
+    let symbols = module.linkage.symbols.iter().filter(|symbol| symbol.name != "_DYNAMIC");
+    let open = symbols.clone().filter(|symbol| symbol.visibility == Visibility::Default);
+    let open: BTreeSet<&str> = open.filter_map(|symbol| symbol.name.strip_suffix(descriptor::SUFFIX)).collect();
+    let declared = |mut symbol: LinkedSymbol| {
+        match (symbol.binding, symbol.visibility) {
+            (_, Visibility::Protected) if open.contains(symbol.name.as_str()) => {
+                symbol.visibility = Visibility::Default
+            }
+            (Binding::Local, Visibility::Hidden) => symbol.binding = Binding::Global,
+            _ => {}
+        }
+        symbol
+    };
+    symbols.cloned().map(declared).collect()
+}
+
 fn string(text: &str) -> String {
     let escaped = |byte: u8| {
         if matches!(byte, b' '..=b'~') && !b"\"\\".contains(&byte) {
@@ -115,14 +133,8 @@ fn heading(section: &Section, traits: &SectionTraits) -> String {
 }
 
 fn attributes((symbol, name): &Named) -> Vec<String> {
-    // The linker makes a hidden symbol local.
-    let binding = if symbol.binding == Binding::Local && symbol.visibility == Visibility::Hidden {
-        Binding::Global
-    } else {
-        symbol.binding
-    };
     let directives = [
-        ["", ".globl", ".weak"][binding as usize],
+        ["", ".globl", ".weak"][symbol.binding as usize],
         ["", ".internal", ".hidden", ".protected"][symbol.visibility as usize],
     ];
     let kind = (symbol.kind != SymbolKind::Plain)

@@ -1,6 +1,7 @@
 //! Integer arithmetic and logic in each lane.
 
 use super::prelude::*;
+use super::{Encoding, Text};
 use crate::device::DEEP_LEARNING;
 
 pub fn add(isa: &mut Isa) {
@@ -17,7 +18,8 @@ fn sums(isa: &mut Isa) {
         let (codes, doc) = (Vop2.op(37, 25).plus(next), format!("Gives {sum}, and each lane's carry or borrow in a mask."));
         let kind = match isa.generation { Gfx6 | Gfx7 => "i32", Gfx8 => "u32", Gfx9 => "co_u32" };
         isa.vector(format!("v_{stem}_{kind}"), codes, word | MASK_OUT, doc.clone());
-        isa.aliases(|isa| isa.vector(format!("v_{stem}_co_u32"), codes.until(Gfx7), word | MASK_OUT, doc));
+        let long = crate::layout::vector::long(isa.device, word | MASK_OUT);
+        isa.aliases(|isa| isa.encoding(format!("v_{stem}_co_u32").kept(), codes.until(Gfx7), Encoding::Long, true, doc.kept(), long));
         let kind = if isa.generation == Gfx9 { "co_u32" } else { "u32" };
         let doc = format!("Gives {sum} with a carry or borrow from one mask, and the new one in another.");
         isa.vector(format!("v_{carrying}_{kind}"), codes.plus(3), word | MASK_OUT | MASK_IN, doc);

@@ -55,8 +55,8 @@ pub fn long(device: &'static Device, step: Step) -> Node {
             40,
             "Reads the attribute's high half, not its low one."
         )),
-        (step == Step::HalfSecondSelecting).then(|| select(bits(11, 14))),
         clamp(15),
+        (step == Step::HalfSecondSelecting).then(|| select(bits(11, 14))),
         (!is_second).then(|| omod(59)),
     ];
     seq![

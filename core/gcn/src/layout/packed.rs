@@ -36,11 +36,13 @@ pub fn packed(device: &'static Device, shape: Shape) -> Node {
         (_, true) => vec![
             list(modifier("op_sel", 11, "The half of each source that goes into the low result."), halves, 0),
             list(if count == 3 { OP_SEL_HI } else { OP_SEL_HI.over(each(59)) }, halves, (1 << count) - 1),
-            list(modifier("neg_lo", 61, "Flips the sign of each source for the low result."), signs, 0),
-            list(modifier("neg_hi", 8, "Flips the sign of each source for the high result."), signs, 0),
         ],
         _ => nodes![implied(OP_SEL_HI, "", 7, "not used; LLVM sets them all")],
     };
+    if !is_mixed {
+        modifiers.push(list(modifier("neg_lo", 61, "Flips the sign of each source for the low result."), signs, 0));
+        modifiers.push(list(modifier("neg_hi", 8, "Flips the sign of each source for the high result."), signs, 0));
+    }
     let spare = OP_SEL_HI.over(bit(14)).named("op_sel_hi2").doc("The bit of op_sel_hi for a third source.");
     modifiers.extend(nodes![clamp(15), (count == 2).then(|| implied(spare, "", 1, "not used; LLVM sets it"))]);
     seq![operands(items), any_order(modifiers), bus.rule()]

@@ -74,7 +74,11 @@ pub fn scalar(device: &'static Device, format: Format, parts: &[Part]) -> Node {
         Part::In32 => input(Type::I32, takes::SCALAR_SOURCE | takes::LITERAL),
         Part::In64 => input(Type::I64, takes::SCALAR_SOURCE | takes::LITERAL),
         Part::Register32 => input(Type::I32, takes::SCALAR | takes::STATUS),
-        Part::Register64 => input(Type::I64, takes::SCALAR | takes::STATUS),
+        Part::Register64 => {
+            let is_register =
+                require(SSRC0.bits, |code| !(235..=238).contains(&code), "this is not a pair of registers");
+            seq![input(Type::I64, takes::SCALAR | takes::STATUS), is_register]
+        }
         Part::Address => input(Type::I64, takes::SCALAR),
         Part::NoLiteral64 => input(Type::I64, takes::SCALAR_SOURCE),
         Part::Signed16 => SIMM16.with(&SIGNED).into(),

@@ -114,7 +114,9 @@ pub fn short(device: &'static Device, shape: Shape) -> Node {
 pub fn long(device: &'static Device, shape: Shape) -> Node {
     let (generation, mut bus) = (device.generation(), shape.bus(false));
     let mask = |slot: Field| scalars(device, 2, takes::SCALAR).at(slot);
-    let result = if shape.is(COMPARES) { mask(SDST) } else { vectors(device, shape.result.registers()).at(VDST) };
+    // LLVM lets a comparison name a value that cannot be written, since the field is wide enough for its code.
+    let compared = scalars(device, 2, takes::SCALAR | takes::STATUS).at(SDST);
+    let result = if shape.is(COMPARES) { compared } else { vectors(device, shape.result.registers()).at(VDST) };
     let mut items = nodes![result, shape.is(MASK_OUT).then(|| mask(SDST.over(bits(8, 14))))];
     for (index, slot) in SOURCES.into_iter().enumerate().take(shape.sources.len()) {
         let operand = bus.read(slot, shape.source(device, index));
@@ -130,13 +132,14 @@ pub fn long(device: &'static Device, shape: Shape) -> Node {
         let slot = SOURCES[2].doc("The pair of scalar registers that gives one bit to each lane.");
         items.push(bus.read(slot, scalars(device, 2, takes::SCALAR | takes::STATUS)).at(slot).into());
     }
-    // Before gfx8 the clamp bit lies where a second destination would be.
+    // Before gfx8 the clamp bit lies where a second destination would be. LLVM takes the word and drops it.
     let clamps = match generation < Gfx8 {
         true => shape.result.is_float() && !shape.is(MASK_OUT),
         false => (shape.result.is_float() || shape.sources[0].is_float() || shape.is(SATURATES)) && !shape.is(NO_CLAMP),
     };
     let modifiers = nodes![
         (generation == Gfx9 && shape.is(SELECTS)).then(|| select(bits(11, 10 + shape.sources.len() as u8).and(14, 14))),
+        (generation < Gfx8 && shape.result.is_float() && !clamps).then(|| either!["", " clamp"]),
         clamps.then(|| clamp(if generation < Gfx8 { 11 } else { 15 })),
         (shape.result.is_float() || shape.is(SCALES)).then(|| omod(59)),
     ];
