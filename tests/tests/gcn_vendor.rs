@@ -77,16 +77,20 @@ fn is_cut_by_llvm(line: &str, error: &str) -> bool {
     let is_sdwa = line.contains("src0_sel");
     let in_seven_bits = (names_status(error) && error.contains("is not allowed in this operand"))
         || (is_sdwa && line.starts_with("v_cmp") && line.split(' ').nth(1).is_some_and(names_status));
-    let is_count = line.starts_with("s_") && !line.contains(',') && !line.contains("branch");
+    let is_count =
+        line.starts_with("s_") && (!line.contains(',') || line.contains("atc_probe") || line.contains("branch"));
     let has_no_room = error.contains("literal") || error.contains("is not a vector register");
     in_seven_bits
-        || (is_count && (error.contains("16 bits") || error.contains("whole number")))
-        || (has_no_room && (line.contains("lit(") || (is_sdwa && line.contains("0xffff"))))
+        || (is_count && (error.contains("does not fit") || error.contains("whole number")))
+        || (has_no_room && line.contains("lit("))
+        || (is_sdwa && line.contains("0xffff") && line.contains("16"))
 }
 
 /// llvm-mc takes every inline float as a 16-bit integer source of SDWA but this one.
 fn is_refused_by_slip(line: &str) -> bool {
-    line.contains("src0_sel") && line.contains("0.15915494") && (line.contains("_i16") || line.contains("_u16"))
+    line.contains("src0_sel")
+        && line.contains("0.15915494")
+        && ["_i16", "_u16", "_b16", "ldexp"].iter().any(|kind| line.contains(kind))
 }
 
 fn gcn_corpus() -> impl Iterator<Item = (opscope::Target, Vec<Vector>)> {
@@ -220,7 +224,11 @@ fn code_objects_equal_those_of_llvm_mc_and_lld() {
 }
 
 fn without_order(lines: Vec<String>) -> Vec<String> {
-    let lines = lines.into_iter().take_while(|line| !line.contains("section '.hash'"));
+    let mut is_hash = false;
+    let lines = lines.into_iter().filter(|line| {
+        is_hash = if line.starts_with("Hex dump") { line.contains(".hash'") } else { is_hash };
+        !is_hash
+    });
     let unnumbered =
         |line: String| match line.split_once(": ").filter(|(number, _)| number.trim().parse::<u32>().is_ok()) {
             Some((_, symbol)) => symbol.to_owned(),

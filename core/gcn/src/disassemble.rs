@@ -78,7 +78,7 @@ pub fn spellable(name: &str) -> String {
     let plain: String =
         name.chars().map(|c| if c.is_ascii_alphanumeric() || "_.$".contains(c) { c } else { '_' }).collect();
     let is_usable = plain.trim_start_matches('.').starts_with(|c: char| !c.is_ascii_digit())
-        && !plain.strip_prefix(".L").is_some_and(|rest| rest.parse::<usize>().is_ok());
+        && plain.strip_prefix(".L").is_none_or(|rest| rest.parse::<usize>().is_err());
     if is_usable { plain } else { format!("_{plain}") }
 }
 

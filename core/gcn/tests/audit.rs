@@ -6,7 +6,7 @@ use opscope_source::{Assembler, Dialect, Operator};
 
 fn modes() -> impl Iterator<Item = Mode> {
     let names = Gcn.levels().iter().map(|level| level.name).chain(["gfx810", "gfx904"]);
-    names.map(|name| Gcn.find_target(name).unwrap().unwrap())
+    names.filter_map(|name| Gcn.find_target(name)?.ok())
 }
 
 /// Address 0, where a branch is written as its distance in words.
@@ -28,6 +28,7 @@ impl Scope for Lone<'_> {
 
 #[test]
 fn every_form_and_field_has_a_sentence_and_no_opcodes_clash() {
+    assert_eq!(modes().count(), 7);
     for mode in modes() {
         assert_eq!(audit::check_descriptions(Gcn.table(mode)), [""; 0], "{}", Gcn.target_name(mode));
     }

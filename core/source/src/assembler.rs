@@ -205,7 +205,12 @@ impl<'a> Assembler<'a> {
         found.get()
     }
 
-    fn evaluate_noting(&self, text: &str, at: usize, note: &dyn Fn(&str)) -> Result<(Value, usize), ExpressionError> {
+    pub(crate) fn evaluate_noting(
+        &self,
+        text: &str,
+        at: usize,
+        note: &dyn Fn(&str),
+    ) -> Result<(Value, usize), ExpressionError> {
         let lookup = |name: &str| {
             note(name);
             if name == "." { Some(self.here()) } else { self.symbols.value(&self.gnu.label_name(name)) }

@@ -35,7 +35,11 @@ pub(crate) fn assign(assembler: &mut Assembler, symbol: Statement, value: Statem
     }
     let is_deferred = assembler.is_deferred(value.text, 0);
     let definition = Definition { value: assembler.value(value)?, span: symbol.span, is_label: false, is_deferred };
-    assembler.add_definition(symbol, definition)
+    assembler.add_definition(symbol, definition)?;
+    if assembler.dialect.gnu.is_some() {
+        assembler.note_uses(value.text);
+    }
+    Ok(())
 }
 
 pub(crate) fn numbers(

@@ -99,8 +99,7 @@ pub fn write(gpu: Gpu, module: &Module, producer: &str) -> Result<Vec<u8>, Strin
 
 /// The assembler's own symbols, and labels that start with `.L`, are in no table.
 fn is_listed(symbol: &LinkedSymbol) -> bool {
-    !symbol.name.starts_with(".L")
-        && !symbol.name.starts_with(".amdgcn.")
+    ![".L", ".amdgcn.", ".debug_"].iter().any(|prefix| symbol.name.starts_with(prefix))
         && (symbol.value.is_some() || is_exported(symbol))
 }
 
@@ -147,7 +146,7 @@ impl<'a> Linker<'a> {
             output.bytes.resize(output.bytes.len().next_multiple_of(1 << traits.alignment), 0);
             places.push((index, output.name.clone(), output.bytes.len()));
             output.bytes.extend(&section.bytes);
-            if output.bytes.len() > opscope_model::limits::OUTPUT_BYTES {
+            if outputs.iter().map(|output| output.bytes.len()).sum::<usize>() > opscope_model::limits::OUTPUT_BYTES {
                 return Err(opscope_model::limits::OUTPUT_TOO_LARGE.to_owned());
             }
         }
@@ -267,6 +266,7 @@ impl<'a> Linker<'a> {
                 + self.slots.get(reference.symbol.as_str()).map_or(0, |slot| *slot as u64))
             .wrapping_sub(here),
             (Basis::Address, _) if kind.number == ABS64 && self.is_loaded(fixup.section) => return Ok(0),
+            (_, None) if !self.is_loaded(fixup.section) => 0,
             (_, None) => return Err(format!("the address of {name} is not known: it is not defined in this source")),
             (Basis::Distance, Some(symbol)) => self.place(symbol).1.wrapping_sub(here),
             (_, Some(symbol)) if !self.is_loaded(fixup.section) || self.place(symbol).0 == SHN_ABS.into() => {

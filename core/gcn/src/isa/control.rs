@@ -20,7 +20,7 @@ pub fn add(isa: &mut Isa) {
     isa.scalar("s_cbranch_g_fork", Sop2.op(43, 41), &[NoLiteral64, NoLiteral64], "Splits the lanes by the mask a: one group jumps to b, and the larger group waits on a stack.");
     isa.scalar("s_cbranch_join", Sop1.op(50, 46), &[Register32], "Ends one side of a fork, and runs the other if it is still waiting.");
     isa.scalar("s_getpc_b64", Sop1.op(31, 28), &[Out64], "Gives the address of the next instruction.");
-    isa.scalar("s_setpc_b64", Sop1.op(32, 29), &[Address], "Jumps to an address in registers, as a return does.");
+    isa.scalar("s_setpc_b64", Sop1.op(32, 29), &[Register64], "Jumps to an address in registers, as a return does.");
     isa.scalar("s_swappc_b64", Sop1.op(33, 30), &[Out64, In64], "Calls the address a, and saves the address of the next instruction.");
     isa.scalar("s_call_b64", Sopk.since_gfx9(21), &[Out64, Target], "Calls nearby code, and saves the address of the next instruction.");
     isa.scalar("s_endpgm", Sopp.all(1), &[OptionalCount], "Ends the wavefront.");
@@ -56,7 +56,7 @@ pub fn add(isa: &mut Isa) {
     isa.scalar("s_sendmsg", Sopp.all(16), &[Sendmsg], "Sends a message to another part of the chip.");
     isa.scalar("s_sendmsghalt", Sopp.all(17), &[Sendmsg], "Sends a message to another part of the chip, and halts.");
     isa.scalar("s_trap", Sopp.all(18), &[Count], "Enters the trap handler, and passes it a number.");
-    isa.scalar("s_rfe_b64", Sop1.op(34, 31), &[Address], "Returns from the trap handler to an address in registers.");
+    isa.scalar("s_rfe_b64", Sop1.op(34, 31), &[Register64], "Returns from the trap handler to an address in registers.");
     isa.scalar("s_rfe_restore_b64", Sop2.since_gfx8(43), &[In64, In32], "Returns from the trap handler to the address a, after a context switch.");
     isa.scalar("s_icache_inv", Sopp.all(19), &[], "Empties the instruction cache.");
     isa.scalar("s_incperflevel", Sopp.all(20), &[Count], "Adds one to a performance counter.");

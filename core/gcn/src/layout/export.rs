@@ -40,6 +40,13 @@ pub fn export(device: &'static Device) -> Node {
         let enable = enable(index, bits(2 * index, 2 * index + 1));
         either![
             enable.spelled(0, "off, off"),
+            seq![
+                require(enable.bits, |halves| halves == 1, "the assembler enables both halves of a register"),
+                implied(enable, "", 3, "the low half"),
+                vsrc(index),
+                comma(),
+                "off"
+            ],
             seq![implied(enable, "", 3, "on"), vsrc(index), comma(), either![vsrc(index), "off"]]
         ]
     };

@@ -52,7 +52,8 @@ pub fn sdwa(device: &'static Device, shape: Shape) -> Node {
         if is_gfx9 {
             let doc = "A source: a vector register or, if the top bit is set, the code of a scalar or a constant.";
             slot = slot.over(slot.bits.and(low + 7, low + 7)).named(["src0", "src1"][index]).doc(doc);
-            operand = bus.read(slot, Operand { flip: VGPR, ..Operand::new(device, *kind, takes::VECTOR_SOURCE) });
+            let kind = if *kind == Type::Exponent { Type::I16 } else { *kind };
+            operand = bus.read(slot, Operand { flip: VGPR, ..Operand::new(device, kind, takes::VECTOR_SOURCE) });
         }
         sources.push(match kind.is_float() {
             true => signed(slot, operand, negation(index, low + 4), Some(absolute(index, low + 5))),

@@ -42,8 +42,6 @@ pub enum Part {
     /// Sources that take no constant.
     Register32,
     Register64,
-    /// A 64-bit program counter.
-    Address,
     NoLiteral64,
     /// Sources that are kept in `sdst`.
     Read32,
@@ -73,13 +71,11 @@ pub fn scalar(device: &'static Device, format: Format, parts: &[Part]) -> Node {
         Part::Read64 => sdst(2).at(read).into(),
         Part::In32 => input(Type::I32, takes::SCALAR_SOURCE | takes::LITERAL),
         Part::In64 => input(Type::I64, takes::SCALAR_SOURCE | takes::LITERAL),
-        Part::Register32 => input(Type::I32, takes::SCALAR | takes::STATUS),
-        Part::Register64 => {
-            let is_register =
-                require(SSRC0.bits, |code| !(235..=238).contains(&code), "this is not a pair of registers");
-            seq![input(Type::I64, takes::SCALAR | takes::STATUS), is_register]
+        Part::Register32 => {
+            let is_narrow = require(SSRC0.bits, |code| !(235..=238).contains(&code), "this value is 64 bits wide");
+            seq![input(Type::I32, takes::SCALAR | takes::STATUS), is_narrow]
         }
-        Part::Address => input(Type::I64, takes::SCALAR),
+        Part::Register64 => input(Type::I64, takes::SCALAR),
         Part::NoLiteral64 => input(Type::I64, takes::SCALAR_SOURCE),
         Part::Signed16 => SIMM16.with(&SIGNED).into(),
         Part::Unsigned16 => SIMM16.with(&HEX).into(),

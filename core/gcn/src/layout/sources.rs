@@ -39,12 +39,14 @@ const OMOD: Field = names(
         (3, " div:2", "÷ 2"),
         (0, " mul:1", ""),
         (0, " div:1", ""),
+        (1, ", mul:2", ""),
+        (2, ", mul:4", ""),
+        (3, ", div:2", ""),
     ],
 );
 
-pub fn omod(position: u8) -> Node {
-    let comma_first = seq![",", either([" mul", " div"].map(Node::Peek)), OMOD.at(position)];
-    either![OMOD.at(position), comma_first]
+pub fn omod(position: u8) -> Field {
+    OMOD.at(position)
 }
 
 pub fn clamp(position: u8) -> Field {

@@ -119,7 +119,11 @@ pub fn long(device: &'static Device, shape: Shape) -> Node {
     let result = if shape.is(COMPARES) { compared } else { vectors(device, shape.result.registers()).at(VDST) };
     let mut items = nodes![result, shape.is(MASK_OUT).then(|| mask(SDST.over(bits(8, 14))))];
     for (index, slot) in SOURCES.into_iter().enumerate().take(shape.sources.len()) {
-        let operand = bus.read(slot, shape.source(device, index));
+        let mut operand = bus.read(slot, shape.source(device, index));
+        if generation < Gfx8 && operand.kind == Type::F16 {
+            operand.takes &= !takes::INLINE;
+            operand.note = Some("before gfx803, a 16-bit float constant needs the 32-bit form");
+        }
         let abs = (!shape.is(MASK_OUT)).then(|| absolute(index, 8 + index as u8));
         let is_float = operand.kind.is_float();
         items.push(if is_float {

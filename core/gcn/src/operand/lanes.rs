@@ -165,7 +165,7 @@ impl Codec for Swizzle {
             ROTATE.. if self.0 == Gfx9 => {
                 printed(out, format_args!("swizzle(ROTATE,{},{or})", xor & 1), bits & (ROTATE | 0x7e0))
             }
-            QUAD_PERM..0x8100 => printed(out, format_args!("swizzle(QUAD_PERM,{})", quad(bits)), bits),
+            _ if bits & !0xff == QUAD_PERM => printed(out, format_args!("swizzle(QUAD_PERM,{})", quad(bits)), bits),
             QUAD_PERM.. => printed(out, format_args!("{bits}"), bits),
             _ if (and, or) == (31, 0) && xor.is_power_of_two() => {
                 printed(out, format_args!("swizzle(SWAP,{xor})"), bits)

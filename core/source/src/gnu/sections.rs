@@ -3,7 +3,7 @@
 use crate::{Assembler, Problem, SectionTraits, Span, Statement};
 use opscope_model::RowKind;
 
-const LARGEST_ALIGNMENT: u32 = 16;
+pub(super) const LARGEST_ALIGNMENT: u32 = 16;
 
 impl Assembler<'_> {
     /// Goes on in a section. `flags` and `kind` are as `.section` has them; without them its name decides.
@@ -67,7 +67,7 @@ pub(super) fn previous(assembler: &mut Assembler, _: Statement, _: Statement) ->
     Ok(())
 }
 
-pub(super) fn power_of(assembler: &Assembler, bytes: Statement) -> Result<u32, Problem> {
+fn power_of(assembler: &Assembler, bytes: Statement) -> Result<u32, Problem> {
     let alignment = assembler.number(bytes, 0..=1 << LARGEST_ALIGNMENT)?.max(1).unsigned_abs();
     alignment
         .is_power_of_two()

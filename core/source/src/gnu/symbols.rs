@@ -1,11 +1,12 @@
 //! What a source says of its symbols, and its references to them.
 
 use super::State;
-use super::sections::power_of;
+use super::sections::LARGEST_ALIGNMENT;
 use crate::lexer::name_length;
 use crate::{Assembler, Binding, ExpressionError, Fixup, LinkedSymbol, Problem, Reference, Statement, SymbolKind};
 use opscope_model::RowKind;
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 pub(crate) fn is_label_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -44,6 +45,15 @@ impl Assembler<'_> {
         &mut symbols[index]
     }
 
+    /// Gives the symbols in an expression their places in the symbol table, which is in the order of first use.
+    pub fn note_uses(&mut self, expression: &str) {
+        let names = RefCell::new(Vec::new());
+        drop(self.evaluate_noting(expression, 0, &|name| names.borrow_mut().push(name.to_owned())));
+        for name in names.into_inner().iter().filter(|name| name_length(name) > 0 && *name != ".") {
+            self.linked_symbol(name);
+        }
+    }
+
     /// Reads `name@specifier`, or the name of a label or of a symbol from elsewhere, with any constant added to it.
     /// It gives where the text ends.
     pub fn reference(&self, text: &str, at: usize) -> Option<Result<(Reference, usize), ExpressionError>> {
@@ -56,6 +66,9 @@ impl Assembler<'_> {
                 .get(symbol)
                 .is_some_and(|index| self.module.linkage.symbols[*index].binding != Binding::Local)
         };
+        // Debugging sections name other sections, and things that were optimized away.
+        let is_declared =
+            || is_declared() || self.module.linkage.sections.get(&self.section_index()).is_some_and(|it| !it.is_loaded);
         let is_address = || self.symbols.value(symbol).map_or_else(is_declared, |value| value.section.is_some());
         if symbol.is_empty() || (specifier.is_empty() && !is_address()) {
             return None;
@@ -134,13 +147,14 @@ pub(super) fn size(assembler: &mut Assembler, whole: Statement, rest: Statement)
     Ok(())
 }
 
-/// Gives a symbol zeroed space in `.bss`.
+/// Gives a symbol zeroed space in `.bss`. Its alignment is a power of two, as LLVM reads it for a GPU.
 pub(super) fn common(assembler: &mut Assembler, whole: Statement, rest: Statement) -> Result<(), Problem> {
     let ([name, size] | [name, size, _]) = rest.arguments()[..] else {
         return Err(Problem::error(whole.span, "expected a name, a size and perhaps an alignment"));
     };
     let size = assembler.number(size, 0..=i64::MAX.into())? as u64;
-    let power = rest.arguments().get(2).map_or(Ok(0), |alignment| power_of(assembler, *alignment))?;
+    let power =
+        rest.arguments().get(2).map_or(Ok(0), |power| assembler.number(*power, 0..=LARGEST_ALIGNMENT.into()))? as u32;
     let is_local = whole.text[1..].starts_with(['l', 'L']) || assembler.gnu.locals.contains(name.text);
     let symbol = named(assembler, name)?;
     (symbol.size, symbol.kind) = (size, SymbolKind::Object);

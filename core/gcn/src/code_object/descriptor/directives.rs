@@ -23,6 +23,7 @@ pub fn assemble(gpu: Gpu, assembler: &mut Assembler, whole: Statement, body: Sta
         return Err(Problem::error(whole.split_name().0.span, "expected the kernel's name after this"));
     }
     let (mut values, mut places, mut tokens) = (Values::new(), BTreeMap::new(), Vec::new());
+    let mut expressions = Vec::new();
     for line in rest.lines() {
         let (typed, argument) = line.split_name();
         let lower = typed.text.to_ascii_lowercase();
@@ -38,6 +39,7 @@ pub fn assemble(gpu: Gpu, assembler: &mut Assembler, whole: Statement, body: Sta
             assembler.report(Problem::error(typed.span, format!("{} is given twice", quoted(typed.text))));
         }
         places.insert(name, line.span);
+        expressions.push((setting(field).low, argument.text));
         let span = [line.span.start, line.span.end].map(|offset| offset - whole.span.start);
         tokens.push(build!(Token { span, role: role(setting(field)), bit: setting(field).low }));
     }
@@ -56,6 +58,8 @@ pub fn assemble(gpu: Gpu, assembler: &mut Assembler, whole: Statement, body: Sta
     let symbol = assembler.linked_symbol(&name);
     (symbol.binding, symbol.visibility, symbol.kind, symbol.size) =
         (binding, visibility, SymbolKind::Object, SIZE as u64);
+    expressions.sort_by_key(|(low, _)| *low);
+    expressions.iter().for_each(|(_, expression)| assembler.note_uses(expression));
     if assembler.has_room(SIZE as u128, whole.span) {
         let reference = Reference {
             symbol: kernel.text.to_owned(),
