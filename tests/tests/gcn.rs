@@ -1,4 +1,7 @@
+use opscope::playground::Session;
 use opscope::{AssembleOptions, Assembly, DisassembleOptions, Reading, RowKind, Target};
+use opscope_model::link::Link;
+use opscope_model::playground::{Request, Response};
 use opscope_tests::{assemble, disassemble, flip_bits, repository, target};
 use std::fs;
 
@@ -139,11 +142,8 @@ fn listings_are_read_as_hex_and_as_source() {
 fn a_playstation_dump_gets_its_offset_and_length() {
     let code = assemble(target("gfx700"), "s_mov_b32 vcc_hi, lit(1)\ns_nop 0\ns_endpgm");
     let dump = [&[0xff; 8], &code[..], b"OrbShdr\x07\x00\x10\0\0"].concat();
-    let warnings = target("gfx700").disassemble(&dump, &Default::default()).unwrap().diagnostics;
-    assert!(
-        warnings.iter().any(|warning| warning.notes == ["its code has offset 0x8 and length 0x10"]),
-        "{warnings:?}"
-    );
+    let (_, window) = target("gfx700").disassemble(&dump, &Default::default()).unwrap().wrapping.unwrap();
+    assert_eq!((window.offset, window.length), (8, Some(16)));
     assert_eq!(assemble(target("gfx700"), &disassemble(target("gfx700"), &dump)), dump);
 }
 
@@ -233,4 +233,24 @@ fn damaged_code_objects_and_kernel_sources_cause_no_panic() {
         link("gfx900", &text);
     }
     assert!(opened > 1000);
+}
+
+#[test]
+fn a_flip_rewrites_the_line_or_the_descriptor() {
+    let flipped = |text: &str, name: &str, bit: u32| {
+        let mut session = Session::default();
+        let link = Link { target: "gfx900".to_owned(), text: text.to_owned(), ..Link::default() };
+        let Response::Built(view) = session.answer(Request::Build(Box::new(link))) else { panic!() };
+        let row = view.assembly.rows.iter().position(|row| row.name == name).unwrap();
+        match session.answer(Request::Flip { row, bit }) {
+            Response::Edit(edit) => edit.text,
+            other => format!("{other:?}"),
+        }
+    };
+    assert_eq!(flipped("v_add_f32 v0, 1.0, v1", "v_add_f32", 0), "v_add_f32_e32 v0, -1.0, v1");
+    assert_eq!(flipped("v_mov_b32 v0, 100", "v_mov_b32", 8), "v_mov_b32_e32 v0, v255\n.long 0x00000064");
+    assert_eq!(flipped("here: s_cbranch_scc0 here", "s_cbranch_scc0", 16), "s_cbranch_scc1 here");
+    assert_eq!(flipped(".long 0xbf9f0000", ".long", 16), "s_endpgm_ordered_ps_done");
+    assert!(flipped(&saxpy(), "kernel descriptor", 384).contains(".amdhsa_next_free_vgpr 8"));
+    assert!(flipped(&saxpy(), "kernel descriptor", 200).contains("No `.amdhsa_` directive"));
 }

@@ -13,9 +13,6 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-/// What a PlayStation 4 shader has after its code.
-const ORBIS_MARK: &[u8] = b"OrbShdr";
-
 pub fn disassemble(gpu: Gpu, module: &Module, only: Option<usize>, annotate: bool) -> Listing {
     let mut out = Source { gpu, writer: Writer::new(annotate), next_label: 0, references: BTreeMap::new() };
     out.writer.line(&format!("{TARGET} \"amdgcn-amd-amdhsa--{}\"", gpu.name()));
@@ -44,25 +41,6 @@ fn plain(out: &mut Source, module: &Module, only: Option<usize>) {
     let fixups = module.linkage.fixups.iter().filter(|fixup| fixup.section == index);
     out.references = fixups.map(|fixup| (fixup.offset, spell(&fixup.reference))).collect();
     out.code(&section.bytes, section.base, &[range], &marks);
-    if let Some(warning) = orbis_advice(&section.bytes).filter(|_| module.format.is_empty()) {
-        out.writer.warn(warning);
-    }
-}
-
-/// The block after a PlayStation 4 shader gives the length of its code, and the code's first literal says where the block is.
-fn orbis_advice(bytes: &[u8]) -> Option<Diagnostic> {
-    let block = bytes.windows(ORBIS_MARK.len()).position(|window| window == ORBIS_MARK)?;
-    let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as u64);
-    let leads_here = |at: &usize| {
-        word(*at) == Some(0xbeeb_03ff) && word(at + 4).is_some_and(|size| *at as u64 + 8 * (size + 1) == block as u64)
-    };
-    let start = (0..block).find(leads_here).unwrap_or(0);
-    let length = word(block + 8).map(|word| (word >> 8) as usize).filter(|length| (1..=block - start).contains(length));
-    let note = format!("its code has offset {start:#x} and length {:#x}", length.unwrap_or(block - start));
-    Some(
-        Diagnostic::warning("this is a PlayStation 4 shader, and the `OrbShdr` block in it is not code")
-            .with_notes([note]),
-    )
 }
 
 /// A name from a file as one that can be written, and that is not yet `taken`.

@@ -1,7 +1,7 @@
 //! The microcode formats: the bits that tell them apart, where each keeps its opcode, and how long it is.
 
 use crate::device::Generation::{self, Gfx6, Gfx7, Gfx8, Gfx9};
-use opscope_encoding::{Bits, Opcode, Word, bits};
+use opscope_encoding::{Bits, Encoding, Opcode, Word, bits};
 
 /// The source codes that call for a second word.
 pub const SDWA: u64 = 249;
@@ -79,9 +79,14 @@ impl Format {
         Header { name, encoding: (bits(low, 31), prefix), op: (self != Exp).then(|| bits(op.0, op.1)), words, purpose }
     }
 
+    fn in_generation(generation: Generation) -> impl Iterator<Item = Format> {
+        Format::ALL
+            .into_iter()
+            .filter(move |format| !matches!((format, generation), (Flat, Gfx6) | (Vop3p, Gfx6 | Gfx7 | Gfx8)))
+    }
+
     pub fn of(word: Word, generation: Generation) -> Option<Format> {
-        let exists = |format: &Format| !matches!((format, generation), (Flat, Gfx6) | (Vop3p, Gfx6 | Gfx7 | Gfx8));
-        Format::ALL.into_iter().filter(exists).find(|format| {
+        Format::in_generation(generation).find(|format| {
             let (place, prefix) = format.header(generation).encoding;
             place.get(word) == prefix
         })
@@ -127,6 +132,16 @@ impl Format {
     pub fn since_gfx9(self, number: u16) -> Codes {
         self.all(number).since(Gfx9)
     }
+}
+
+/// The formats, for a map of opcodes. EXP has no opcode, so a bit that it never reads stands in for one.
+pub fn encodings(generation: Generation) -> Vec<Encoding> {
+    let encoding = |format: Format| {
+        let Header { name, encoding: (place, value), op, .. } = format.header(generation);
+        let (prefix, field) = (Opcode { mask: place.mask(), value: place.place(value) }, op.unwrap_or(bits(25, 25)));
+        Encoding { name: name.to_owned(), prefix, field, number: field }
+    };
+    Format::in_generation(generation).map(encoding).collect()
 }
 
 /// An instruction's format and opcode in each generation that has it.

@@ -7,6 +7,7 @@ mod code_object;
 mod device;
 mod dialect;
 mod disassemble;
+mod dump;
 mod explain;
 mod format;
 mod instruction;
@@ -17,10 +18,10 @@ mod operand;
 mod scope;
 
 use device::Gpu;
-use opscope_encoding::Table;
 use opscope_encoding::codec::Site;
+use opscope_encoding::{Encoding, Form, Table};
 use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
-use opscope_model::{Diagnostic, Explanation};
+use opscope_model::{Diagnostic, Explanation, Window};
 use opscope_source::{Assembled, Input, Module};
 
 pub struct Gcn;
@@ -64,6 +65,18 @@ impl Family for Gcn {
 
     fn write(&self, mode: Mode, module: &Module, _: &str, producer: &str) -> Result<Vec<u8>, Diagnostic> {
         code_object::write(gpu_for(mode, module.target.as_deref()), module, producer).map_err(Diagnostic::error)
+    }
+
+    fn forms(&self, mode: Mode) -> Vec<&'static Form> {
+        self.table(mode).forms().iter().filter(|form| form.priority != isa::ALIAS).collect()
+    }
+
+    fn encodings(&self, mode: Mode) -> Vec<Encoding> {
+        format::encodings(Gpu::from(mode).device.generation())
+    }
+
+    fn find_code(&self, _: Mode, dump: &[u8]) -> Option<(&'static str, Window)> {
+        dump::find_code(dump)
     }
 
     fn word_size(&self) -> usize {

@@ -56,6 +56,9 @@ mod prelude {
     pub(super) const I32_3: Shape = shape(I32, &[I32, I32, I32]);
 }
 
+/// The priority of a second name for an instruction, which is never decoded.
+pub const ALIAS: u8 = 0;
+
 pub fn table(device: &'static Device) -> &'static Table {
     static TABLES: [OnceLock<Table>; DEVICES.len()] = [const { OnceLock::new() }; DEVICES.len()];
     TABLES[device.index()].get_or_init(|| {
@@ -210,6 +213,6 @@ impl Isa {
     fn aliases(&mut self, add: impl FnOnce(&mut Isa)) {
         let first = self.forms.len();
         add(self);
-        self.forms[first..].iter_mut().for_each(|form| form.priority = 0);
+        self.forms[first..].iter_mut().for_each(|form| form.priority = ALIAS);
     }
 }
