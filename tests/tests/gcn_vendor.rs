@@ -74,7 +74,7 @@ fn mutated(vector: &Vector, random: &mut Rng) -> String {
 /// Whether llvm-mc is known to give bytes that do not say what the line says. `docs/gcn.md` lists the kinds.
 fn is_cut_by_llvm(line: &str, error: &str) -> bool {
     let names_status = |text: &str| ["src_scc", "vccz", "src_shared_base"].iter().any(|name| text.contains(name));
-    let is_sdwa = line.contains("src0_sel");
+    let is_sdwa = line.contains("_sel:");
     let in_seven_bits = (names_status(error) && error.contains("is not allowed in this operand"))
         || (is_sdwa && line.starts_with("v_cmp") && line.split(' ').nth(1).is_some_and(names_status));
     let is_count =
@@ -88,7 +88,7 @@ fn is_cut_by_llvm(line: &str, error: &str) -> bool {
 
 /// llvm-mc takes every inline float as a 16-bit integer source of SDWA but this one.
 fn is_refused_by_slip(line: &str) -> bool {
-    line.contains("src0_sel")
+    line.contains("_sel:")
         && line.contains("0.15915494")
         && ["_i16", "_u16", "_b16", "ldexp"].iter().any(|kind| line.contains(kind))
 }

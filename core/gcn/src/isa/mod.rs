@@ -114,6 +114,13 @@ trait Text: Into<Cow<'static, str>> {
 
 impl<T: Into<Cow<'static, str>>> Text for T {}
 
+fn always_has_literal(syntax: &Node) -> bool {
+    match syntax {
+        Node::Sequence(nodes) => nodes.iter().any(always_has_literal),
+        node => node.field().is_some_and(|field| field.name == layout::LITERAL.name),
+    }
+}
+
 struct Isa {
     device: &'static Device,
     generation: Generation,
@@ -133,11 +140,12 @@ impl Isa {
     ) -> Option<&mut Form> {
         let ((format, number), mnemonic) = (codes.of(self.generation)?, name.kept());
         let header = format.header(self.generation);
-        // A literal, SDWA or DPP word lies past this width.
-        let (width, opcode) = (32 * header.words as u32, format.opcode(self.generation, number));
+        let opcode = format.opcode(self.generation, number);
         // Formats with a longer prefix take their opcodes from those with a shorter one.
         let priority = 2 * header.encoding.0.width() as u8;
         let syntax = seq![mnemonic, operands(self.device, format)];
+        // A literal that a source may call for lies past this width.
+        let width = if always_has_literal(&syntax) { 64 } else { 32 * header.words as u32 };
         Some(self.forms.push_mut(Form {
             mnemonic,
             variant: header.name,
@@ -173,7 +181,7 @@ impl Isa {
         };
         let is_promoted = encoding == Encoding::Long && format != Format::Vop3p;
         let codes = if is_promoted { Format::Vop3.all(first_in_vop3 + number) } else { codes };
-        let Some(form) = self.form(name, codes, doc, |_, _| seq![]) else { return };
+        let Some(form) = self.form(name, codes, doc, |_, _| operands.clone()) else { return };
         let suffixed = format!("{name}{}", encoding.suffix()).kept();
         form.syntax = seq![if shows_suffix { either![suffixed, name] } else { either![name, suffixed] }, operands];
         if let Encoding::Sdwa | Encoding::Dpp = encoding {

@@ -3,6 +3,7 @@
 use super::buffer::{Access, VDATA, slc, tfe};
 use super::prelude::*;
 use crate::device::PACKED_D16;
+use crate::operand::Components;
 
 const VADDR: Field = slot(
     "vaddr",
@@ -78,7 +79,7 @@ pub fn image(device: &'static Device, Image { access, data, has_sampler, address
         has_sampler.then(|| descriptor(4, SSAMP))
     ];
     let modifiers = nodes![
-        keyword(DMASK, &HEX),
+        keyword(DMASK, &Components),
         switch("unorm", 12, "The coordinates count texels, and do not run from 0 to 1."),
         access.glc(13),
         slc(25),

@@ -14,7 +14,7 @@ pub use constant::{Literal, Type};
 pub use lanes::{DppControl, Swizzle};
 pub use message::{IndexMode, Message};
 pub use modifier::{BitList, Counter, Implied, Keyword, Switch};
-pub use number::{Branch, Indexed, NameOrNumber, Number, Style};
+pub use number::{Branch, Components, Indexed, NameOrNumber, Number, Style};
 pub use register::{M0, Register, STATUS, VCC, VGPR, read_register};
 pub use source::{CompareResult, Operand, takes};
 

@@ -70,6 +70,33 @@ impl Codec for Number {
     }
 }
 
+/// A mask of an image's components.
+pub struct Components;
+
+impl Codec for Components {
+    fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
+        printed(out, format_args!("{:#x}", value.bits), value.bits)
+    }
+
+    fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        bounded(cursor, scope, "a mask of four components", 0..=15)
+    }
+
+    fn kind(&self) -> &'static str {
+        "a mask"
+    }
+
+    fn meaning(&self, value: Value, _: &Site) -> String {
+        let chosen = (0..).zip(["red", "green", "blue", "alpha"]).filter(|(bit, _)| value.bits >> bit & 1 == 1);
+        let names: Vec<&str> = chosen.map(|(_, name)| name).collect();
+        if names.is_empty() { "none".to_owned() } else { opscope_model::wording::list(&names, "and") }
+    }
+
+    fn named_values(&self) -> Vec<u64> {
+        (0..16).collect()
+    }
+}
+
 /// A distance in words from the next instruction, written as a label or as the number itself.
 pub struct Branch;
 
