@@ -12,7 +12,7 @@ test("a .hsaco opens, and its instructions and its descriptor are explained", as
   await expect(page.getByLabel("Target", { exact: true })).toHaveValue(/^gfx900/);
   await expect(ui.container).toContainText("saxpy.kd");
   await ui.hex.getByText("s_endpgm").first().click();
-  await expect(ui.field("opcode")).toContainText("s_endpgm");
+  await expect(ui.field("op")).toContainText("s_endpgm");
   await expect(ui.bits.locator("[data-bit]")).toHaveCount(32);
   await ui.hex.getByText("kernel descriptor").click();
   await expect(ui.bits.locator("[data-bit]")).toHaveCount(512);

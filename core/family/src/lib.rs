@@ -101,9 +101,7 @@ pub trait Family: Sync {
     fn dialects(&self) -> &'static [&'static str];
 
     /// Every form of the target, for completion, the reference and practice.
-    fn forms(&self, _: Mode) -> Vec<&'static Form> {
-        Vec::new()
-    }
+    fn forms(&self, mode: Mode) -> Vec<&'static Form>;
 
     /// A sensible line of this form, where a random walk of its template would seldom give one.
     /// `daring` and `below` are as for [`opscope_encoding::sample`].
@@ -112,9 +110,7 @@ pub trait Family: Sync {
     }
 
     /// How the forms are grouped in a map of opcodes.
-    fn encodings(&self, _: Mode) -> Vec<Encoding> {
-        Vec::new()
-    }
+    fn encodings(&self, mode: Mode) -> Vec<Encoding>;
 
     /// Recognises a dump that has more than code in it: what it is, and the part that is code.
     fn find_code(&self, _: Mode, _dump: &[u8]) -> Option<(&'static str, Window)> {

@@ -83,11 +83,17 @@ impl Diagram {
         let meaning = (self.has_meanings && is_whole && has_room).then(|| format!(" {}", field.meaning));
         let twice_centre = if length < right - left { left + right } else { 2 * each.label_column + length };
         // In hundredths of a percent, since formatting a float would add much to the download.
-        let centre = twice_centre * 5000 / ((lane.high - lane.low + 1) as usize * self.cell);
+        let at = |twice_column: usize| {
+            let centre = twice_column * 5000 / ((lane.high - lane.low + 1) as usize * self.cell);
+            format!("left:{centre}e-2%;--row:{}", each.label_line)
+        };
         html! {
-            <span class={field.role.name()} style={format!("left:{centre}e-2%;--row:{}", each.label_line)}>
-                <b>{ &each.label }</b>{ meaning }
-            </span>
+            <>
+                if each.label_line > 0 {
+                    <i class={field.role.name()} style={at(left + right)} />
+                }
+                <span class={field.role.name()} style={at(twice_centre)}><b>{ &each.label }</b>{ meaning }</span>
+            </>
         }
     }
 }

@@ -23,7 +23,7 @@ struct Lines {
     starts: Vec<(usize, usize)>,
     /// Bytes that are written together, most significant first.
     group: usize,
-    /// Characters in the widest line's hex.
+    /// Characters in the widest instruction's hex.
     width: usize,
     selected: Option<usize>,
     shown: Option<Shown>,
@@ -37,7 +37,12 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
     };
     let starts: Vec<(usize, usize)> = rows.iter().enumerate().flat_map(lines_of).collect();
     let group = if app.link.show_bytes { 1 } else { CATALOG.word_size(&app.link.target) };
-    let widest = rows.iter().map(|row| row.size.min(BYTES_PER_LINE)).max().unwrap_or(0);
+    let widest = rows
+        .iter()
+        .filter(|row| row.kind == RowKind::Instruction)
+        .map(|row| row.size.min(BYTES_PER_LINE))
+        .max()
+        .unwrap_or(0);
     let (count, selected) = (starts.len(), app.selected.map(|row| starts.partition_point(|(index, _)| *index < row)));
     let width = 2 * widest + widest.div_ceil(group);
     let line_of = |row: usize| starts.partition_point(|(index, _)| *index < row);
