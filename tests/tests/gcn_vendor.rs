@@ -76,9 +76,10 @@ fn is_cut_by_llvm(line: &str, error: &str) -> bool {
     let names_status = |text: &str| ["src_scc", "vccz", "src_shared_base"].iter().any(|name| text.contains(name));
     let is_sdwa = line.contains("_sel:");
     let in_seven_bits = (names_status(error) && error.contains("is not allowed in this operand"))
+        || (line.contains("_co_u32") && line.split(' ').nth(2).is_some_and(names_status))
         || (is_sdwa && line.starts_with("v_cmp") && line.split(' ').nth(1).is_some_and(names_status));
-    let is_count =
-        line.starts_with("s_") && (!line.contains(',') || line.contains("atc_probe") || line.contains("branch"));
+    let is_count = line.starts_with("s_")
+        && (!line.contains(',') || ["atc_probe", "branch", "s_call"].iter().any(|name| line.contains(name)));
     let has_no_room = error.contains("literal") || error.contains("is not a vector register");
     in_seven_bits
         || (is_count && (error.contains("does not fit") || error.contains("whole number")))
