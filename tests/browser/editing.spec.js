@@ -130,3 +130,9 @@ test("the pickers change the target and the example", async ({ page, ui }) => {
   await page.getByLabel("Target", { exact: true }).selectOption("sm_52");
   await expect(ui.problems).toContainText("needs sm_61 or sm_62");
 });
+
+test("one click reads a listing's hex instead of its text", async ({ page, ui }) => {
+  await ui.open("sm_52", "/*0008*/ NOP; /* 0xe30000000007000f */");
+  await page.getByRole("button", { name: "hex", exact: true }).click();
+  await expect(ui.hex).toContainText("EXIT");
+});

@@ -70,3 +70,13 @@ test("a PlayStation 4 shader is offered its length, and the wrong generation is 
   await page.getByText("These bytes differ").click();
   await expect(page.getByTestId("elsewhere")).toContainText("v_subrev_f32");
 });
+
+test("pasted text that names another family's target switches to it", async ({ page, ui }) => {
+  await ui.open("sm_52", "NOP");
+  await ui.paste(readFileSync("static/examples/gcn/saxpy.s", "utf8"));
+  await expect(page.getByLabel("Target", { exact: true })).toHaveValue(/^gfx900/);
+  await expect(page.getByRole("status")).toContainText("no problems");
+  await ui.paste(readFileSync("tests/corpus/tesla/saxpy.cubin", "utf8"));
+  await page.getByRole("button", { name: "Open as a container" }).click();
+  await expect(ui.editor).toContainText(".entry saxpy");
+});

@@ -64,6 +64,7 @@ pub struct Elsewhere {
 
 impl Explanation {
     /// Every field, with the number that its layout's bit 0 has in a [`Token`](crate::Token).
+    #[doc(hidden)]
     pub fn all_fields(&self) -> impl Iterator<Item = (&FieldInfo, u32)> {
         let further =
             self.layouts.iter().flat_map(|layout| layout.fields.iter().map(|field| (field, layout.first_bit)));
@@ -71,6 +72,7 @@ impl Explanation {
     }
 
     /// The field that has a token's bit or, with `child`, the part of that field that has it.
+    #[doc(hidden)]
     pub fn field_at(&self, bit: u32, child: bool) -> Option<(&FieldInfo, u32)> {
         let has_bit = |field: &FieldInfo, first_bit| bit.checked_sub(first_bit).is_some_and(|bit| field.contains(bit));
         let (field, first_bit) = self.all_fields().find(|(field, first_bit)| has_bit(field, *first_bit))?;
@@ -119,11 +121,13 @@ impl FieldInfo {
     }
 
     /// The positions of the field's bits, least significant first.
+    #[doc(hidden)]
     pub fn positions(&self) -> impl Iterator<Item = u32> {
         self.ranges.iter().flat_map(|&[low, high]| low..=high)
     }
 
     /// The value that these bytes of an instruction give the field, if they reach that far.
+    #[doc(hidden)]
     pub fn value_in(&self, bytes: &[u8]) -> Option<u128> {
         let bit = |(index, position): (u32, u32)| {
             Some(u128::from(bytes.get(position as usize / 8)? >> (position % 8) & 1).unbounded_shl(index))

@@ -12,6 +12,8 @@ use yew::Callback;
 /// A worker dies without a word, so silence is the only sign. The wait doubles with each restart.
 const SILENCE_MILLISECONDS: u32 = 4000;
 const DOWNLOAD_MILLISECONDS: u32 = 30_000;
+/// A large input gets more time, at this rate.
+const BYTES_PER_MILLISECOND: u32 = 50;
 const MOST_RESTARTS: u32 = 3;
 
 #[derive(Default)]
@@ -53,7 +55,13 @@ pub fn ask(family: usize, request: Request, answer: Callback<Response>) {
 
 impl Worker {
     fn watch(&mut self, family: usize) {
-        let wait = if self.has_loaded { SILENCE_MILLISECONDS << self.restarts } else { DOWNLOAD_MILLISECONDS };
+        let size = match self.pending.front() {
+            Some((Request::Build(link), _)) => link.text.len(),
+            Some((Request::Open { bytes, .. }, _)) => bytes.len(),
+            _ => 0,
+        };
+        let silence = if self.has_loaded { SILENCE_MILLISECONDS } else { DOWNLOAD_MILLISECONDS };
+        let wait = (silence + size as u32 / BYTES_PER_MILLISECOND) << self.restarts;
         self.watchdog = (!self.pending.is_empty()).then(|| Timeout::new(wait, move || restart(family)));
     }
 }

@@ -20,7 +20,7 @@ pub struct Hex {
     pub description: String,
     pub warnings: Vec<Diagnostic>,
     /// For each half byte, low first, the offset of the digit that gives it. Kept only when asked for.
-    digits: Vec<Option<u32>>,
+    pub digits: Vec<Option<u32>>,
 }
 
 impl Hex {

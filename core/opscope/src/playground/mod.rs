@@ -88,9 +88,15 @@ impl Built {
         target.mode = Mode { compact: link.compact && view.language != Language::Hex, ..target.mode };
         let (mut hex, mut hex_warnings) = (None, None);
         if view.language == Language::Hex {
-            let read = hex::read(&link.text, "", link.reading, true)?;
-            let disassembly =
-                target.disassemble_hex(&read, &DisassembleOptions { window: link.window, ..Default::default() })?;
+            let options = DisassembleOptions { window: link.window, ..Default::default() };
+            let (read, disassembly) = if target.family.read_listing(target.mode, &link.text).is_some() {
+                let disassembly = target.disassemble_text(&link.text, &options)?;
+                (Hex { description: format!("the hex of {}", disassembly.detected), ..Hex::default() }, disassembly)
+            } else {
+                let read = hex::read(&link.text, "", link.reading, true)?;
+                let disassembly = target.disassemble_hex(&read, &options)?;
+                (read, disassembly)
+            };
             (view.reading, view.detected) = (read.reading, read.description.clone());
             view.apparent_reading = read.apparent_reading;
             view.wrapping = disassembly.wrapping;

@@ -8,6 +8,9 @@ use opscope_ui::catalog::CATALOG;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+/// More errors than this, and than instructions, suggest that a text is for another family.
+const FEW_ERRORS: usize = 2;
+
 #[derive(Default)]
 pub struct Build {
     is_running: bool,
@@ -20,6 +23,8 @@ pub struct Build {
     is_flipping: bool,
     /// Whether the text has just been loaded, so that the link says what to select.
     pub is_fresh: bool,
+    /// Whether the last change was to the text, rather than to a setting.
+    pub was_typed: bool,
     /// The mnemonic that an example asks to have selected.
     pub wanted: Option<&'static str>,
 }
@@ -58,6 +63,13 @@ impl App {
         if let Some(target) = named.filter(|target| *target != self.link.target) {
             self.link.target = target;
             self.rebuild();
+        }
+        let is_foreign = |view: &View| {
+            let instructions = view.assembly.rows.iter().filter(|row| row.kind == RowKind::Instruction).count();
+            view.assembly.diagnostics.len() > instructions.max(FEW_ERRORS)
+        };
+        if std::mem::take(&mut self.build.was_typed) && is_foreign(&view) && !is_foreign(&self.view) {
+            self.look_for_target();
         }
         // A choice that agrees with detection need not bind the next paste.
         self.link.language.take_if(|language| *language == view.apparent_language);

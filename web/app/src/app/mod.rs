@@ -120,7 +120,7 @@ impl App {
     fn on_editor(&mut self, event: Event) -> bool {
         match event {
             Event::Typed(text) => {
-                self.link.text = text;
+                (self.link.text, self.build.was_typed) = (text, true);
                 self.edited();
                 false
             }

@@ -35,6 +35,23 @@ impl App {
         }
     }
 
+    /// Asks the other families whether text that makes no sense to this one names a target of theirs.
+    pub(super) fn look_for_target(&mut self) {
+        let (own, text) = (CATALOG.family(&self.link.target), self.link.text.clone());
+        for family in (0..CATALOG.families.len()).filter(|family| *family != own) {
+            let request =
+                Request::Open { target: self.link.target.clone(), bytes: text.clone().into_bytes(), kernel: None };
+            let asked = text.clone();
+            let then = self.later(move |app, response| match response {
+                Response::Opened(opened) if app.link.text == asked => {
+                    app.scope.send_message(App::set_target(opened.target))
+                }
+                _ => {}
+            });
+            workers::ask(family, request, then);
+        }
+    }
+
     fn open(&mut self, file: Picked, kernel: Option<String>) {
         self.opening = Some(Opening { file, kernel });
         self.ask_family(0);
