@@ -236,3 +236,11 @@ fn text_that_assembles_is_never_another_instruction() {
         }
     }
 }
+
+#[test]
+fn pascal_writes_out_the_default_types_of_vmad() {
+    let code = bytes(&[0x5f07_0060_6037_0201]);
+    assert_eq!(sm_52().decode(&code).as_deref(), Ok("VMAD R1, R2, R3, R0"));
+    assert_eq!(target("sm_61").decode(&code).as_deref(), Ok("VMAD.S32.S32 R1, R2, R3, R0"));
+    assert_eq!(target("sm_61").encode("VMAD R1, R2, R3, R0"), Ok(code));
+}

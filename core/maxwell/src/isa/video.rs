@@ -95,8 +95,11 @@ fn types(b: Selector) -> Node {
 
 /// As [`types`], for the instructions that write `.S32.S16` out.
 fn explicit_immediate_types(b: Selector) -> Node {
-    let b_type = either![seq![B_KIND.is(0), b.type_name(1)], seq![B_KIND.is(1), b.types()]];
-    either![seq![A.default_type(), B_KIND.is(1), b.default_type()], seq![A.types(), b_type]]
+    either![seq![A.default_type(), B_KIND.is(1), b.default_type()], explicit_types(b)]
+}
+
+fn explicit_types(b: Selector) -> Node {
+    seq![A.types(), either![seq![B_KIND.is(0), b.type_name(1)], seq![B_KIND.is(1), b.types()]]]
 }
 
 fn source_a() -> Operand {
@@ -142,7 +145,8 @@ pub fn add(isa: &mut Isa) {
     let narrow = |source: Operand| {
         source.cached_when(bits(36, 38).and(28, 30).and(50, 50), |sizes| sizes & 7 != 6 && sizes >> 3 != 0b1110)
     };
-    let product_types = if isa.sm >= Sm::Sm60 { explicit_immediate_types(B) } else { types(B) };
+    // On Pascal nvdisasm always writes the types, but they may still be left out.
+    let product_types = if isa.sm >= Sm::Sm60 { either![explicit_types(B), types(B)] } else { types(B) };
     isa.form("VMAD", code(0x5f00, 0xff00), "Multiplies a part of a by a part of b, and adds c.")
         .modifiers(nodes![product_types, Signs(53).plus_one(), SCALE, CLAMP])
         .operands(nodes![

@@ -82,7 +82,10 @@ pub fn reveal_lit_field() -> Option<()> {
     let row = document().query_selector(".fields:not(:hover) .pointed").ok()??;
     let pane = row.closest(".scroll").ok()??;
     let (inner, outer) = (row.get_bounding_client_rect(), pane.get_bounding_client_rect());
-    let distance = (inner.bottom() - outer.bottom()).max(0.0) + (inner.top() - inner.height() - outer.top()).min(0.0);
+    // A field's picture is in the row under it.
+    let picture = row.next_element_sibling().filter(|next| matches!(next.query_selector(".grid"), Ok(Some(_))));
+    let bottom = picture.map_or(inner.bottom(), |picture| picture.get_bounding_client_rect().bottom());
+    let distance = (bottom - outer.bottom()).max(0.0) + (inner.top() - inner.height() - outer.top()).min(0.0);
     pane.set_scroll_top(pane.scroll_top() + distance as i32);
     Some(())
 }
