@@ -13,11 +13,7 @@ impl Labels {
     }
 
     /// Numbers `addresses` in order, going on from `next`, so that the kernels of one listing share no label.
-    pub fn numbered(addresses: impl IntoIterator<Item = i128>, next: &mut usize) -> Labels {
-        Labels::numbered_as(".L", addresses, next)
-    }
-
-    pub fn numbered_as(prefix: &str, addresses: impl IntoIterator<Item = i128>, next: &mut usize) -> Labels {
+    pub fn numbered(prefix: &str, addresses: impl IntoIterator<Item = i128>, next: &mut usize) -> Labels {
         let mut labels: BTreeMap<_, _> = addresses.into_iter().map(|address| (address, String::new())).collect();
         for name in labels.values_mut() {
             *name = format!("{prefix}{next}");

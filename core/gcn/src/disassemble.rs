@@ -97,7 +97,8 @@ impl Source {
         }
         let last = ranges.last().map_or(0, |range| range.end);
         let starts = pieces.iter().map(|piece| piece.start).chain([last]).map(|offset| i128::from(address(offset)));
-        let labels = Labels::numbered(starts.filter(|start| targets.borrow().contains(start)), &mut self.next_label);
+        let labels =
+            Labels::numbered(".L", starts.filter(|start| targets.borrow().contains(start)), &mut self.next_label);
         let mut marks = marks.iter().peekable();
         for piece in pieces.into_iter().chain(std::iter::once(last..last)) {
             while let Some((_, lines)) = marks.next_if(|(offset, _)| **offset <= piece.start) {

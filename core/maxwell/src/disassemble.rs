@@ -40,7 +40,7 @@ pub fn disassemble(sm: Sm, module: &Module, only: Option<usize>, annotate: bool)
             base: section.base,
             labels: Labels::default(),
         };
-        code.labels = Labels::numbered(code.branch_targets(), &mut next_label);
+        code.labels = Labels::numbered(".L", code.branch_targets(), &mut next_label);
         writer.note_relocations(module, index);
         code.write(&mut writer);
         if !tail.is_empty() {

@@ -29,9 +29,8 @@ pub fn explain(sm: Sm, word: Word, address: u64) -> Explanation {
 /// The control word of the selected instruction's bundle, if it has one.
 fn control_row(selection: Selection) -> Option<Selection> {
     let position = selection.row().offset % BUNDLE_BYTES;
-    let candidates = (1..=3).filter_map(|distance| selection.neighbour(-distance));
-    candidates
-        .into_iter()
+    (1..=3)
+        .filter_map(|distance| selection.neighbour(-distance))
         .find(|each| each.row().kind == RowKind::Framing && each.row().offset + position == selection.row().offset)
 }
 
@@ -108,14 +107,11 @@ pub fn flip(sm: Sm, selection: Selection, bit: u32, source: &str) -> Result<Rewr
     let site = Site { address: selection.row().address, label: &|target| label_for(&labels, target) };
     let (word, mut text) = (full_word(selection) ^ Word::from(1_u8).unbounded_shl(bit), String::new());
     let has_prefix = prefix_length(source.get(start..end).unwrap_or("")) > 0;
-    if (!has_prefix && bit < WIDTH && decode(sm, word, &site, &mut text) == 0) || control_row(selection).is_none() {
-        if text.is_empty() {
-            decode(sm, word, &site, &mut text);
-        }
-        return Ok(Rewrite { index: selection.index, text });
+    let hidden_reuse = decode(sm, word, &site, &mut text);
+    if (has_prefix || bit >= WIDTH || hidden_reuse != 0) && control_row(selection).is_some() {
+        text.clear();
+        decode_with_prefix(sm, word, &site, &mut text);
     }
-    text.clear();
-    decode_with_prefix(sm, word, &site, &mut text);
     Ok(Rewrite { index: selection.index, text })
 }
 

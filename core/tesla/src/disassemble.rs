@@ -110,7 +110,7 @@ impl Source<'_> {
         let end = base.wrapping_add(whole.len() as u64);
         let targets: BTreeSet<i128> = split(code).filter_map(branch_target).collect();
         let starts = placed().map(|(address, _)| address).chain([end]).map(i128::from);
-        let labels = Labels::numbered_as("label", starts.filter(|start| targets.contains(start)), &mut 0);
+        let labels = Labels::numbered("label", starts.filter(|start| targets.contains(start)), &mut 0);
 
         if base != 0 {
             self.writer.line(&format!("{indent}.base {base:#x}"));
