@@ -1,7 +1,7 @@
 //! Instructions, and the directives that LLVM has for AMD's GPUs.
 
 use crate::code_object::{self, descriptor, metadata};
-use crate::device::{Generation, Gpu};
+use crate::device::{Device, Generation, Gpu};
 use crate::dialect::{TARGET, dialect};
 use crate::instruction::{self, RAW, WORD_BYTES};
 use crate::listing::ListingState;
@@ -67,7 +67,7 @@ impl Backend for Llvm {
         rest: Statement,
     ) -> Option<Result<(), Problem>> {
         Some(match name {
-            RAW => return self.raw_instruction(assembler, whole, rest).map(Ok),
+            RAW => return raw_instruction(self.gpu.device, assembler, whole, rest).map(Ok),
             TARGET => self.check_target(assembler, rest),
             VERSION => {
                 assembler.number(rest, 4..=6).map(|version| assembler.module.linkage.version = Some(version as u8))
@@ -122,24 +122,6 @@ impl Backend for Llvm {
 }
 
 impl Llvm {
-    /// Takes words that are as long as their format says for an instruction, so that they can be explained.
-    fn raw_instruction(&self, assembler: &mut Assembler, whole: Statement, rest: Statement) -> Option<()> {
-        let word = |argument: Statement| {
-            let number = assembler.number(argument, 0..=u32::MAX.into()).ok()?;
-            (!assembler.is_deferred(argument.text, 0)).then(|| (number as u32).to_le_bytes())
-        };
-        let bytes = rest.arguments().into_iter().map(word).collect::<Option<Vec<_>>>()?.concat();
-        instruction::lone(self.gpu.device, &bytes).ok().filter(|_| assembler.section().is_code)?;
-        let token = build!(Token {
-            span: [whole.text.len() - rest.text.len(), whole.text.len()],
-            role: Role::Unknown,
-            bit: 31
-        });
-        assembler
-            .has_room(bytes.len() as u128, whole.span)
-            .then(|| assembler.emit(RowKind::Instruction, RAW, &bytes, Some(whole.span), vec![token]))
-    }
-
     fn check_target(&self, assembler: &mut Assembler, rest: Statement) -> Result<(), Problem> {
         let name = crate::device::without_triple(rest.unquoted());
         let unsupported = || Problem::error(rest.span, format!("{} is not a supported target", quoted(name)));
@@ -168,6 +150,26 @@ impl Llvm {
         let before = assembler.evaluate(name, 0).map_or(0, |(value, _)| value.number);
         assembler.predefine(name, before.max(end.into()));
     }
+}
+
+/// Takes words that are as long as their format says for an instruction, so that they can be explained.
+pub fn raw_instruction(
+    device: &'static Device,
+    assembler: &mut Assembler,
+    whole: Statement,
+    rest: Statement,
+) -> Option<()> {
+    let word = |argument: Statement| {
+        let number = assembler.number(argument, 0..=u32::MAX.into()).ok()?;
+        (!assembler.is_deferred(argument.text, 0)).then(|| (number as u32).to_le_bytes())
+    };
+    let bytes = rest.arguments().into_iter().map(word).collect::<Option<Vec<_>>>()?.concat();
+    instruction::lone(device, &bytes).ok().filter(|_| assembler.section().is_code)?;
+    let token =
+        build!(Token { span: [whole.text.len() - rest.text.len(), whole.text.len()], role: Role::Unknown, bit: 31 });
+    assembler
+        .has_room(bytes.len() as u128, whole.span)
+        .then(|| assembler.emit(RowKind::Instruction, RAW, &bytes, Some(whole.span), vec![token]))
 }
 
 /// What lies between a block's directives.

@@ -36,11 +36,21 @@ pub struct Device {
     traits: u8,
     /// Chips and products.
     aliases: &'static [&'static str],
+    /// Whether its instructions are spelled as CLRX does.
+    pub is_clrx: bool,
 }
 
 const fn device(name: &'static str, level: usize, machine: u8, traits: u8, aliases: &'static [&'static str]) -> Device {
-    Device { name, level, machine, traits, aliases }
+    Device { name, level, machine, traits, aliases, is_clrx: false }
 }
+
+/// CLRX tells only levels apart, and gives each all the features of its devices.
+static IN_CLRX: [Device; 5] = {
+    const fn level(index: usize, traits: u8) -> Device {
+        Device { traits: DEVICES[index].traits | traits, is_clrx: true, ..DEVICES[index] }
+    }
+    [level(0, 0), level(1, 0), level(2, XNACK), level(3, 0), level(4, 0)]
+};
 
 /// The devices that give the levels their names come first. New ones go last.
 pub static DEVICES: [Device; 21] = [
@@ -51,10 +61,33 @@ pub static DEVICES: [Device; 21] = [
         2,
         0x2a,
         0,
-        &["fiji", "polaris", "polaris10", "polaris11", "ellesmere", "baffin", "rx480", "rx580"],
+        &[
+            "fiji",
+            "polaris",
+            "polaris10",
+            "polaris11",
+            "polaris12",
+            "polaris20",
+            "polaris21",
+            "polaris22",
+            "ellesmere",
+            "baffin",
+            "rx480",
+            "rx580",
+            "gfx804",
+            "dummy",
+            "goose",
+            "horse",
+        ],
     ),
-    device("gfx900", 3, 0x2c, VEGA | MAD_MIX, &["vega", "vega10", "rxvega56", "rxvega64", "mi25"]),
-    device("gfx906", 4, 0x2f, VEGA | SRAMECC | FMA_MIX | DEEP_LEARNING, &["vega20", "radeonvii", "mi50", "mi60"]),
+    device("gfx900", 3, 0x2c, VEGA | MAD_MIX, &["vega", "vega10", "rxvega56", "rxvega64", "mi25", "gfx901"]),
+    device(
+        "gfx906",
+        4,
+        0x2f,
+        VEGA | SRAMECC | FMA_MIX | DEEP_LEARNING,
+        &["vega20", "radeonvii", "mi50", "mi60", "gfx907"],
+    ),
     device("gfx601", 0, 0x21, 0, &["pitcairn", "verde", "capeverde"]),
     device("gfx602", 0, 0x3a, 0, &["hainan", "oland"]),
     device("gfx701", 1, 0x23, 0, &["hawaii"]),
@@ -63,11 +96,11 @@ pub static DEVICES: [Device; 21] = [
     device("gfx704", 1, 0x26, 0, &["bonaire"]),
     device("gfx705", 1, 0x3b, 0, &[]),
     device("gfx801", 2, 0x28, XNACK, &["carrizo"]),
-    device("gfx802", 2, 0x29, FIXED_SGPRS, &["iceland", "tonga"]),
+    device("gfx802", 2, 0x29, FIXED_SGPRS, &["iceland", "topaz", "tonga"]),
     device("gfx805", 2, 0x3c, FIXED_SGPRS, &["tongapro"]),
     device("gfx810", 2, 0x2b, XNACK | PACKED_D16, &["stoney"]),
-    device("gfx902", 3, 0x2d, VEGA | MAD_MIX, &["raven"]),
-    device("gfx904", 3, 0x2e, VEGA | FMA_MIX, &["vega12"]),
+    device("gfx902", 3, 0x2d, VEGA | MAD_MIX, &["raven", "vega11", "gfx903"]),
+    device("gfx904", 3, 0x2e, VEGA | FMA_MIX, &["vega12", "gfx905"]),
     device("gfx909", 3, 0x31, VEGA | MAD_MIX, &["raven2"]),
     device("gfx90c", 3, 0x32, VEGA | MAD_MIX, &["renoir"]),
     device("gfx9-generic", 3, 0x51, VEGA, &[]),
@@ -88,6 +121,15 @@ pub fn levels() -> &'static [Level] {
 }
 
 impl Device {
+    pub fn in_clrx(level: usize) -> &'static Device {
+        &IN_CLRX[level]
+    }
+
+    /// The first device of each level, in this one's dialect.
+    pub fn levels(&self) -> &'static [Device] {
+        if self.is_clrx { &IN_CLRX } else { &DEVICES[..TITLES.len()] }
+    }
+
     pub fn generation(&self) -> Generation {
         [Generation::Gfx6, Generation::Gfx7, Generation::Gfx8, Generation::Gfx9][self.level.min(3)]
     }

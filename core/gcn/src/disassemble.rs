@@ -1,7 +1,8 @@
 //! Writes code as source that assembles to the same bytes.
 
+use crate::clrx::Chip;
 use crate::code_object;
-use crate::device::Gpu;
+use crate::device::{Device, Gpu};
 use crate::dialect::TARGET;
 use crate::instruction::{Stored, WORD_BYTES};
 use opscope_encoding::codec::Site;
@@ -13,8 +14,16 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+/// The code alone, in CLRX's dialect.
+pub fn raw_for_clrx(chip: Chip, module: &Module, only: Option<usize>, annotate: bool) -> Listing {
+    let mut out = Source::clrx(chip, annotate);
+    out.writer.line(&format!(".rawcode\n.gpu {}", chip.name()));
+    plain(&mut out, module, only);
+    out.writer.finish()
+}
+
 pub fn disassemble(gpu: Gpu, module: &Module, only: Option<usize>, annotate: bool) -> Listing {
-    let mut out = Source { gpu, writer: Writer::new(annotate), next_label: 0, references: BTreeMap::new() };
+    let mut out = Source::new(gpu, gpu.device, annotate);
     out.writer.line(&format!("{TARGET} \"amdgcn-amd-amdhsa--{}\"", gpu.name()));
     if module.linkage.sections.is_empty() || only.is_some() {
         plain(&mut out, module, only);
@@ -69,6 +78,7 @@ pub type Marks = BTreeMap<usize, Vec<String>>;
 
 pub struct Source {
     pub gpu: Gpu,
+    device: &'static Device,
     pub writer: Writer,
     next_label: usize,
     /// What the linker fills in, by offset in the current section.
@@ -76,6 +86,14 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn clrx(chip: Chip, annotate: bool) -> Source {
+        Source::new(chip.gpu(), chip.device(), annotate)
+    }
+
+    fn new(gpu: Gpu, device: &'static Device, annotate: bool) -> Source {
+        Source { gpu, device, writer: Writer::new(annotate), next_label: 0, references: BTreeMap::new() }
+    }
+
     /// Writes the `ranges` of a section as instructions. No instruction runs past a mark.
     pub fn code(&mut self, bytes: &[u8], base: u64, ranges: &[Range<usize>], marks: &Marks) {
         let address = |offset: usize| base.wrapping_add(offset as u64);
@@ -86,8 +104,7 @@ impl Source {
                 let end = marks.range(at + 1..).next().map_or(range.end, |(mark, _)| range.end.min(*mark));
                 let found = RefCell::new(None);
                 let note = |target: i128| found.replace(Some(target)).and(None);
-                let stored =
-                    Stored::read(self.gpu.device, &bytes[at..end], &Site { address: address(at), label: &note });
+                let stored = Stored::read(self.device, &bytes[at..end], &Site { address: address(at), label: &note });
                 if stored.is_legal && stored.size == WORD_BYTES {
                     targets.borrow_mut().extend(found.take());
                 }
@@ -112,7 +129,7 @@ impl Source {
     }
 
     fn instruction(&mut self, bytes: &[u8], address: u64, offset: usize, labels: &Labels) {
-        let stored = Stored::read(self.gpu.device, bytes, &Site::at(address));
+        let stored = Stored::read(self.device, bytes, &Site::at(address));
         if stored.size > bytes.len() {
             self.writer.bytes(bytes);
             let missing = count(stored.size - bytes.len(), "byte");

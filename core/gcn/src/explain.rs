@@ -1,7 +1,7 @@
 //! Explanations and bit flips.
 
 use crate::code_object::descriptor::{self, Descriptor};
-use crate::device::Gpu;
+use crate::device::{Device, Gpu};
 use crate::format::{DPP, Format, SDWA};
 use crate::instruction::{Stored, WORD_BYTES};
 use crate::isa::{SEGMENT, table};
@@ -95,14 +95,14 @@ fn kernel_name(selection: Selection) -> String {
     names.find_map(|symbol| symbol.name.strip_suffix(descriptor::SUFFIX)).unwrap_or("").to_owned()
 }
 
-pub fn explain_row(gpu: Gpu, selection: Selection) -> Explanation {
+pub fn explain_row(gpu: Gpu, device: &'static Device, selection: Selection) -> Explanation {
     match descriptor_of(selection) {
         Some(descriptor) => descriptor.explain(gpu, &kernel_name(selection)),
-        None => explain(&Stored::read(gpu.device, selection.bytes(), &Site::at(0)), selection.row().address),
+        None => explain(&Stored::read(device, selection.bytes(), &Site::at(0)), selection.row().address),
     }
 }
 
-pub fn flip(gpu: Gpu, selection: Selection, bit: u32) -> Result<String, String> {
+pub fn flip(gpu: Gpu, device: &'static Device, selection: Selection, bit: u32) -> Result<String, String> {
     let mut bytes = selection.bytes().to_vec();
     *bytes.get_mut(bit as usize / 8).ok_or("This row has no such bit.")? ^= 1 << (bit % 8);
     if let Some(mut descriptor) = descriptor_of(selection) {
@@ -118,7 +118,7 @@ pub fn flip(gpu: Gpu, selection: Selection, bit: u32) -> Result<String, String> 
     };
     let reference = module.linkage.fixups.iter().find(is_here).filter(|_| bit < 32 && bytes.len() > WORD_BYTES);
     // A flip can change the length. A word that is then missing is zero, and one left over gets a line of its own.
-    let stored = Stored::read(gpu.device, &bytes, &Site::at(0));
+    let stored = Stored::read(device, &bytes, &Site::at(0));
     let label = |target: i128| match stored.size {
         WORD_BYTES => labels.at(target).map(str::to_owned),
         _ => reference.map(|fixup| crate::disassemble::spell(&fixup.reference)),

@@ -1,6 +1,6 @@
 //! One instruction, to and from its text.
 
-use crate::device::{DEVICES, Device};
+use crate::device::Device;
 use crate::format::Format;
 use crate::isa::{Encoding, table};
 use crate::layout::LITERAL;
@@ -70,7 +70,7 @@ fn advise(mut failure: Failure, device: &'static Device, text: &str, scope: &dyn
     let takes_it = |other: &&'static Device| {
         *other != device && table(other).has_mnemonic(&name) && (!is_known || symbolic(other, text, scope).is_ok())
     };
-    let levels = DEVICES.iter().take(crate::device::levels().len());
+    let levels = device.levels().iter();
     let others: Vec<&str> =
         levels.filter(|_| failure.cause != Cause::Undefined).filter(takes_it).map(|other| other.name).collect();
     match others.is_empty() {

@@ -60,8 +60,9 @@ mod prelude {
 pub const ALIAS: u8 = 0;
 
 pub fn table(device: &'static Device) -> &'static Table {
-    static TABLES: [OnceLock<Table>; DEVICES.len()] = [const { OnceLock::new() }; DEVICES.len()];
-    TABLES[device.index()].get_or_init(|| {
+    static TABLES: [[OnceLock<Table>; 2]; DEVICES.len()] =
+        [const { [OnceLock::new(), OnceLock::new()] }; DEVICES.len()];
+    TABLES[device.index()][usize::from(device.is_clrx)].get_or_init(|| {
         let mut isa = Isa { device, generation: device.generation(), forms: Vec::new(), layouts: BTreeMap::new() };
         for group in [
             scalar::add,

@@ -1,0 +1,39 @@
+//! What names mean in an instruction's operands.
+
+use opscope_encoding::Cursor;
+use opscope_encoding::codec::{Miss, Scope};
+use opscope_family::Operands;
+use opscope_source::{Assembler, Value};
+use std::cell::Cell;
+
+pub struct ClrxScope<'a> {
+    operands: Operands<'a>,
+    /// The address that the literal stands for, which the format must relocate.
+    pub address: Cell<Option<Value>>,
+}
+
+impl<'a> ClrxScope<'a> {
+    pub fn new(assembler: &'a Assembler<'a>) -> Self {
+        ClrxScope { operands: Operands { assembler }, address: Cell::new(None) }
+    }
+}
+
+impl Scope for ClrxScope<'_> {
+    fn address(&self) -> u64 {
+        self.operands.address()
+    }
+
+    fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        self.operands.integer(cursor)
+    }
+
+    fn deferred(&self, cursor: &mut Cursor) -> Option<Result<i128, Miss>> {
+        let mut ahead = *cursor;
+        if let Some(value) = self.operands.value(&mut ahead).ok().filter(|value| value.section.is_some()) {
+            *cursor = ahead;
+            self.address.set(Some(value));
+            return Some(Ok(0));
+        }
+        self.operands.assembler.is_deferred(cursor.text, cursor.at).then(|| self.integer(cursor))
+    }
+}
