@@ -90,6 +90,8 @@ pub enum Operation {
     InvocationId(Destination, u32),
     Unary(Unary, Destination, Source),
     Binary(Binary, Destination, [Source; 2]),
+    /// The first source times the second plus the third, on `f32`, rounded once.
+    MultiplyAdd(Destination, [Source; 3]),
     Compare(Comparison, Flag, [Source; 2]),
     Load(Destination, Memory),
     Store(Memory, Source),
