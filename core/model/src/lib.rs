@@ -2,6 +2,7 @@
 //!
 //! This crate is internal. Only what the `opscope` crate re-exports is stable.
 
+pub mod compile;
 mod container;
 mod diagnostic;
 pub mod diagram;
