@@ -140,6 +140,19 @@ impl Node {
         }
     }
 
+    /// Calls `visit` for each field that the text of `word` has, in order.
+    pub fn visit_fields(&self, word: Word, visit: &mut dyn FnMut(&Field)) {
+        match self {
+            Node::Field(field) | Node::Fixed { field, .. } => visit(field),
+            Node::Sequence(nodes) | Node::AnyOrder(nodes) => nodes.iter().for_each(|it| it.visit_fields(word, visit)),
+            Node::Shared { node, .. } => node.visit_fields(word, visit),
+            Node::Either(nodes) => {
+                nodes.iter().find(|it| it.holds(word)).into_iter().for_each(|it| it.visit_fields(word, visit));
+            }
+            _ => {}
+        }
+    }
+
     pub fn field(&self) -> Option<&Field> {
         match self {
             Node::Field(field) | Node::Fixed { field, .. } | Node::Owned { field, .. } => Some(field),

@@ -46,8 +46,13 @@ impl Table {
 
     /// The form whose opcode `word` has, whether or not its other fields are legal.
     pub fn form_of(&self, word: Word) -> Option<&Form> {
+        self.index_of(word).map(|index| &self.forms[index])
+    }
+
+    /// Where [`Table::form_of`] is among the forms.
+    pub fn index_of(&self, word: Word) -> Option<usize> {
         let candidates = self.by_key.get(self.key.get(word) as usize)?;
-        candidates.iter().map(|&index| &self.forms[usize::from(index)]).find(|form| form.opcode.matches(word))
+        candidates.iter().map(|&index| usize::from(index)).find(|&index| self.forms[index].opcode.matches(word))
     }
 
     pub fn has_mnemonic(&self, mnemonic: &str) -> bool {

@@ -73,6 +73,17 @@ fn compare_and_swap(low: u8, wide: Field) -> Node {
     ]
 }
 
+fn type_length(data_type: u64) -> u8 {
+    1 + u8::from(matches!(data_type, 2 | 5 | 6))
+}
+
+impl Row {
+    /// The address is generic, so it may lie in shared memory too.
+    fn global_atomic(&mut self) -> &mut Row {
+        self.accesses(Store(Space::Any)).pair_if(&[BASE], 48)
+    }
+}
+
 pub fn add(isa: &mut Isa) {
     global(isa);
     shared(isa);
@@ -83,22 +94,32 @@ fn global(isa: &mut Isa) {
     let doc = "Changes a value in global memory in one step, and returns the old value.";
     let swap_doc = "Replaces a value in global memory if it equals another, in one step, and returns the old value.";
     isa.form("ATOM", code(0xed00, 0xff00), doc)
+        .global_atomic()
+        .spans(&[RD, RB], data_type.bits, type_length)
         .modifiers(nodes![WIDE_ADDRESS, GLOBAL_OPERATION, data_type])
         .operands(nodes![OLD_VALUE, at(), OPERAND]);
     isa.form("ATOM", code(0xeef0, 0xfff0).variant("compare and swap"), swap_doc)
+        .global_atomic()
+        .pair_if(&[RD, RB], 49)
         .modifiers(nodes![WIDE_ADDRESS, ".CAS", WIDE])
         .operands(nodes![OLD_VALUE, at(), compare_and_swap(50, WIDE)]);
     if isa.sm >= Sm::Sm52 {
         let bare =
             || seq!["[", BASE, require(BASE.bits, |base| base != RZ, "this form needs an address register"), "]"];
         isa.form("ATOM", code(0xee60, 0xfff0).variant("sparse form"), doc)
+            .global_atomic()
+            .spans(&[RD, RB], data_type.bits, type_length)
             .modifiers(nodes![WIDE_ADDRESS, GLOBAL_OPERATION.at(44), data_type])
             .operands(nodes![SPARSE, OLD_VALUE, bare(), OPERAND]);
         isa.form("ATOM", code(0xee70, 0xfff0).variant("sparse compare and swap"), swap_doc)
+            .global_atomic()
+            .pair_if(&[RD, RB], 49)
             .modifiers(nodes![WIDE_ADDRESS, ".CAS", WIDE])
             .operands(nodes![SPARSE, OLD_VALUE, bare(), compare_and_swap(50, WIDE)]);
     }
     isa.form("RED", 0xebf8, "Changes a value in global memory in one step, and returns nothing.")
+        .global_atomic()
+        .spans(&[DATA], data_type.bits.at(20), type_length)
         .modifiers(nodes![WIDE_ADDRESS, OPERATION.over(bits(23, 25)), data_type.at(20)])
         .operands(nodes![at(), DATA]);
 }
@@ -118,6 +139,9 @@ fn shared(isa: &mut Isa) {
     );
     let at = || word_address(word_offset(30, 51));
     isa.form("ATOMS", code(0xec00, 0xff00), "Changes a value in shared memory in one step, and returns the old value.")
+        .on(Shared)
+        .accesses(Store(Space::Shared))
+        .pair_if(&[RD, RB], 29)
         .modifiers(nodes![OPERATION, TYPE])
         .operands(nodes![OLD_VALUE, at(), OPERAND]);
     for (name, value, variant, doc) in [
@@ -141,6 +165,9 @@ fn shared(isa: &mut Isa) {
         ),
     ] {
         isa.form("ATOMS", code(value, 0xffe0).variant(variant), doc)
+            .on(Shared)
+            .accesses(Store(Space::Shared))
+            .pair_if(if name == ".CAS" { &[RD, RB] } else { &[RB] }, 52)
             .modifiers(nodes![name, WIDE.at(52)])
             .operands(nodes![RD, at(), compare_and_swap(28, WIDE.at(52))]);
     }

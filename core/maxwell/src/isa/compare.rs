@@ -19,11 +19,13 @@ fn floats(isa: &mut Isa) {
     let is_pascal = isa.sm >= Sm::Sm60;
     for v in variants(&[0x5800, 0x4800, 0x3000], 0xff00) {
         isa.form("FSET", v, "Compares two 32-bit floats, and writes true or false to a register.")
+            .on(Shift)
             .modifiers(nodes![BOOLEAN_FLOAT.at(52), FLOAT_COMPARE, FTZ.at(55), COMBINE])
             .operands(nodes![rd_cc(47), ra().neg(43).abs(54), v.b(FLOAT20).neg(53).abs(44), predicate(PP)]);
     }
     for v in variants(&[0x5900, 0x4900, 0x3200], 0xff80) {
         isa.form("DSET", v, "Compares two 64-bit floats, and writes true or false to a register.")
+            .doubles(&[RA, RB])
             .modifiers(nodes![BOOLEAN_FLOAT.at(52), FLOAT_COMPARE, COMBINE])
             .operands(nodes![
                 rd_cc(47),
@@ -39,6 +41,7 @@ fn floats(isa: &mut Isa) {
     }
     for v in variants(&[0x5b80, 0x4b80, 0x3680], 0xfff0) {
         isa.form("DSETP", v, "Compares two 64-bit floats, and sets a predicate.")
+            .doubles(&[RA, RB])
             .modifiers(nodes![FLOAT_COMPARE, COMBINE])
             .operands(nodes![
                 predicate_results(),
@@ -57,6 +60,7 @@ fn floats(isa: &mut Isa) {
 fn integers(isa: &mut Isa) {
     for v in variants(&[0x5b50, 0x4b50, 0x3650], 0xfff0) {
         isa.form("ISET", v, "Compares two integers, and writes true or false to a register.")
+            .on(Shift)
             .modifiers(nodes![BOOLEAN_FLOAT, INTEGER_COMPARE, SIGNED, CARRY_IN, COMBINE])
             .operands(nodes![rd_cc(47), ra(), v.b(IMM20), predicate(PP)]);
     }

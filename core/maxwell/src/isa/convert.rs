@@ -49,6 +49,16 @@ fn is_wide(sizes: u64) -> bool {
     sizes & 3 == 3 || sizes >> 2 == 3
 }
 
+impl Row {
+    /// A 64-bit type takes a pair of registers, and the unit for doubles.
+    fn converts(&mut self) -> &mut Row {
+        let length = |size| 1 + u8::from(size == 3);
+        self.on_by(bits(8, 11), |sizes| if is_wide(sizes) { Double } else { Function })
+            .spans(&[RD], TO_FLOAT.bits, length)
+            .spans(&[RB], FROM_FLOAT.bits, length)
+    }
+}
+
 pub fn add(isa: &mut Isa) {
     let (types, is_pascal) = (bits(8, 11), isa.sm >= Sm::Sm60);
     let float_source = |b: Operand| b.neg(45).abs(49).cached_if(is_pascal).cached_when(types, is_wide);
@@ -68,6 +78,7 @@ pub fn add(isa: &mut Isa) {
             seq![FROM_FLOAT.is(2), float_source(v.b(FLOAT20))],
         ];
         isa.form("F2F", v, "Converts a float to another size, or rounds it to a whole number.")
+            .converts()
             .modifiers(nodes![FTZ, TO_FLOAT, FROM_FLOAT, rounding, SAT])
             .operands(nodes![rd_cc(47), source]);
     }
@@ -78,11 +89,13 @@ pub fn add(isa: &mut Isa) {
             seq![FROM_FLOAT.is(2), FLOAT20]
         ];
         isa.form("F2I", v, "Converts a float to an integer.")
+            .converts()
             .modifiers(nodes![FTZ, TO_INTEGER.with_names(&INTEGERS[2..]), FROM_FLOAT, TO_WHOLE])
             .operands(nodes![rd_cc(47), mixed_source(v.spaced_b(immediate).neg(45).abs(49).part(HALF_WORD))]);
     }
     for v in two_sources(0xb8) {
         isa.form("I2F", v, "Converts an integer to a float.")
+            .converts()
             .modifiers(nodes![TO_FLOAT, FROM_INTEGER, ROUND])
             .operands(nodes![rd_cc(47), mixed_source(integer_source(v))]);
     }

@@ -86,6 +86,7 @@ fn single(isa: &mut Isa) {
     .operands(nodes![rd_cc(52), ra().neg(56), FLOAT32, rd_as_c().neg(57)]);
     for v in two_sources(0x60) {
         isa.form("FMNMX", v, "Picks the smaller or the larger of two 32-bit floats.")
+            .on(Shift)
             .modifiers(nodes![FTZ])
             .operands(nodes![rd_cc(47), ra().neg(48).abs(46), v.b(FLOAT20).neg(45).abs(49), predicate(MIN_OR_MAX)]);
     }
@@ -102,41 +103,49 @@ fn double(isa: &mut Isa) {
     let is_pascal = isa.sm >= Sm::Sm60;
     for v in two_sources(0x70) {
         isa.form("DADD", v, "Adds two 64-bit floats, each in a pair of registers.")
+            .doubles(&[RD, RA, RB, RC])
             .modifiers(nodes![ROUND])
             .operands(nodes![rd_cc(47), ra().neg(48).abs(46), v.b(DOUBLE20).neg(45).abs(49).via_c()]);
     }
     for v in two_sources(0x80) {
         isa.form("DMUL", v, "Multiplies two 64-bit floats, each in a pair of registers.")
+            .doubles(&[RD, RA, RB, RC])
             .modifiers(nodes![ROUND])
             .operands(nodes![rd_cc(47), ra(), v.b(DOUBLE20).neg(48)]);
     }
     for v in variants(&[0x5b70, 0x4b70, 0x3670, 0x5370], 0xfff0) {
         isa.form("DFMA", v, "Computes a × b + c on 64-bit floats, and rounds only once.")
+            .doubles(&[RD, RA, RB, RC])
             .modifiers(nodes![ROUND.at(50)])
             .operands(nodes![rd_cc(47), ra(), v.b(DOUBLE20).neg(48), v.c().neg(49)]);
     }
     for v in two_sources(0x50) {
-        isa.form("DMNMX", v, "Picks the smaller or the larger of two 64-bit floats.").operands(nodes![
-            rd_cc(47),
-            ra().cached_if(is_pascal).neg(48).abs(46),
-            v.b(DOUBLE20).cached_if(is_pascal).neg(45).abs(49),
-            predicate(MIN_OR_MAX)
-        ]);
+        isa.form("DMNMX", v, "Picks the smaller or the larger of two 64-bit floats.")
+            .doubles(&[RD, RA, RB, RC])
+            .operands(nodes![
+                rd_cc(47),
+                ra().cached_if(is_pascal).neg(48).abs(46),
+                v.b(DOUBLE20).cached_if(is_pascal).neg(45).abs(49),
+                predicate(MIN_OR_MAX)
+            ]);
     }
 }
 
 fn special(isa: &mut Isa) {
     let functions = if isa.sm == Sm::Sm50 { &FUNCTIONS[..8] } else { FUNCTIONS };
     isa.form("MUFU", 0x5080, "Approximates a reciprocal, root, logarithm, power of two, sine or cosine.")
+        .on(Function)
         .modifiers(nodes![names("function", bits(20, 23), "The function that is approximated.", functions), SAT])
         .operands(nodes![RD, ra().neg(48).abs(46).uncached()]);
     for v in two_sources(0x90) {
         isa.form("RRO", v, "Brings a float into the range and format that MUFU's sine, cosine and power of two need.")
+            .on(Range)
             .modifiers(nodes![RANGE])
             .operands(nodes![RD, v.b(FLOAT20).neg(45).abs(49)]);
     }
     for v in two_sources(0x88) {
         isa.form("FCHK", v, "Sets a predicate if a / b needs the slow, exact path of a division.")
+            .on(SlowInteger)
             .modifiers(nodes![CHECK])
             .operands(nodes![PD.at(3), ra().neg(48).abs(46), v.b(FLOAT20).neg(45).abs(49)]);
     }

@@ -1,5 +1,6 @@
 //! Branches, calls, and the stack on which threads that diverged meet again.
 
+use super::behaviour::{Frame, Jump};
 use super::memory::CONSTANT_BYTES;
 use super::prelude::*;
 use opscope_encoding::codec::Target;
@@ -60,53 +61,73 @@ pub fn add(isa: &mut Isa) {
 
 fn branches(isa: &mut Isa) {
     isa.form("BRA", flow(0xe240), "Branches to a place given by its distance.")
+        .jumps(Jump::Branch)
         .modifiers(nodes![UNIFORM, LIMIT])
         .operands(conditional(target(RELATIVE)));
     isa.form("JMP", flow(0xe210), "Jumps to an absolute address.")
+        .jumps(Jump::Branch)
         .modifiers(nodes![UNIFORM, LIMIT])
         .operands(conditional(target(ABSOLUTE)));
     let distance = "A signed number of bytes added to the register.";
     isa.form("BRX", flow(0xe250), "Branches by a distance that a register gives, as a switch statement does.")
+        .jumps(Jump::Branch)
         .modifiers(nodes![LIMIT])
         .operands(conditional(indirect_target(offset(20, 43).doc(distance))));
     isa.form("JMX", flow(0xe200), "Jumps to an absolute address that a register gives.")
+        .jumps(Jump::Branch)
         .modifiers(nodes![LIMIT])
         .operands(conditional(indirect_target(offset(20, 51).doc(distance))));
-    for (mnemonic, value, direct, doc) in [
-        ("CAL", 0xe260, RELATIVE, "Calls a function at a given distance."),
-        ("JCAL", 0xe220, ABSOLUTE, "Calls a function at an absolute address."),
-        ("PRET", 0xe270, RELATIVE, "Pushes the address that the next RET goes to."),
+    for (mnemonic, value, direct, jump, doc) in [
+        ("CAL", 0xe260, RELATIVE, Jump::Call, "Calls a function at a given distance."),
+        ("JCAL", 0xe220, ABSOLUTE, Jump::Call, "Calls a function at an absolute address."),
+        ("PRET", 0xe270, RELATIVE, Jump::Push(Frame::Return), "Pushes the address that the next RET goes to."),
     ] {
-        isa.form(mnemonic, flow(value), doc).unguarded().modifiers(nodes![COUNT_CALL]).operands(nodes![target(direct)]);
+        isa.form(mnemonic, flow(value), doc)
+            .jumps(jump)
+            .unguarded()
+            .modifiers(nodes![COUNT_CALL])
+            .operands(nodes![target(direct)]);
     }
     isa.form("EXIT", flow(0xe300), "Ends the thread.")
+        .jumps(Jump::End)
         .modifiers(nodes![flag(".KEEPREFCOUNT", 5, "Leaves a reference count as it is. NVIDIA does not document it.")])
         .then(lone_condition());
 }
 
 fn stack(isa: &mut Isa) {
-    for (mnemonic, value, doc) in [
-        ("SSY", 0xe290, "Pushes the place where threads that are about to diverge will meet again, after SYNC."),
-        ("PBK", 0xe2a0, "Pushes the place that BRK goes to, just after a loop."),
-        ("PCNT", 0xe2b0, "Pushes the place that CONT goes to, where a loop starts its next round."),
-        ("PLONGJMP", 0xe280, "Pushes the place that LONGJMP goes to."),
+    for (mnemonic, value, frame, doc) in [
+        (
+            "SSY",
+            0xe290,
+            Frame::Sync,
+            "Pushes the place where threads that are about to diverge will meet again, after SYNC.",
+        ),
+        ("PBK", 0xe2a0, Frame::Break, "Pushes the place that BRK goes to, just after a loop."),
+        ("PCNT", 0xe2b0, Frame::Continue, "Pushes the place that CONT goes to, where a loop starts its next round."),
+        ("PLONGJMP", 0xe280, Frame::LongJump, "Pushes the place that LONGJMP goes to."),
     ] {
-        isa.form(mnemonic, flow(value), doc).unguarded().operands(nodes![target(RELATIVE)]);
+        isa.form(mnemonic, flow(value), doc).jumps(Jump::Push(frame)).unguarded().operands(nodes![target(RELATIVE)]);
     }
     isa.form("PEXIT", flow(0xe230), "Pushes a place for EXIT to go to.").unguarded().operands(nodes![RELATIVE]);
-    for (mnemonic, code, doc) in [
+    for (mnemonic, code, jump, doc) in [
         (
             "SYNC",
             Code::from(0xf0f8),
+            Jump::Pop(Frame::Sync),
             "Waits for the threads that took the other path, then goes to the place that SSY pushed.",
         ),
-        ("BRK", flow(0xe340), "Leaves a loop, for the place that PBK pushed."),
-        ("CONT", flow(0xe350), "Starts a loop's next round, at the place that PCNT pushed."),
-        ("LONGJMP", flow(0xe310), "Unwinds the stack to the place that PLONGJMP pushed."),
-        ("RET", flow(0xe320), "Returns from a function."),
-        ("KIL", flow(0xe330), "Discards the pixel and ends its thread."),
+        ("BRK", flow(0xe340), Jump::Pop(Frame::Break), "Leaves a loop, for the place that PBK pushed."),
+        (
+            "CONT",
+            flow(0xe350),
+            Jump::Pop(Frame::Continue),
+            "Starts a loop's next round, at the place that PCNT pushed.",
+        ),
+        ("LONGJMP", flow(0xe310), Jump::Pop(Frame::LongJump), "Unwinds the stack to the place that PLONGJMP pushed."),
+        ("RET", flow(0xe320), Jump::Pop(Frame::Return), "Returns from a function."),
+        ("KIL", flow(0xe330), Jump::End, "Discards the pixel and ends its thread."),
     ] {
-        isa.form(mnemonic, code, doc).then(lone_condition());
+        isa.form(mnemonic, code, doc).jumps(jump).then(lone_condition());
     }
     for (mnemonic, value, register, doc) in [
         ("GETCRSPTR", 0xe2c0, RD, "Reads the pointer of the warp's call and return stack."),
@@ -114,7 +135,7 @@ fn stack(isa: &mut Isa) {
         ("GETLMEMBASE", 0xe2d0, RD, "Reads the address of the warp's local memory."),
         ("SETLMEMBASE", 0xe2f0, RA, "Sets the address of the warp's local memory."),
     ] {
-        isa.form(mnemonic, flow(value), doc).unguarded().operands(nodes![register]);
+        isa.form(mnemonic, flow(value), doc).on(System).accesses(Access::Fixed).unguarded().operands(nodes![register]);
     }
 }
 
@@ -148,7 +169,10 @@ fn traps(isa: &mut Isa) {
         .unguarded()
         .modifiers(nodes![names("mode", bits(6, 8), "What the breakpoint does.", breaks)])
         .then(hidden_when(tag, 0, seq![" ", tag]));
-    isa.form("RTT", flow(0xe360), "Returns from the trap handler.").unguarded().modifiers(nodes![RETURN]);
+    isa.form("RTT", flow(0xe360), "Returns from the trap handler.")
+        .jumps(Jump::End)
+        .unguarded()
+        .modifiers(nodes![RETURN]);
     isa.form("IDE", flow(0xe390), "Is thought to turn interrupts off or on. NVIDIA does not document it.")
         .unguarded()
         .modifiers(nodes![INTERRUPTS])

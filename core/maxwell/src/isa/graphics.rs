@@ -36,9 +36,13 @@ fn attributes(isa: &mut Isa) {
         seq!["a[", indexed, "]"]
     };
     isa.form("ALD", 0xefd8, "Loads attributes of a vertex or a patch.")
+        .spans(&[RD], SIZE.bits, |size| size as u8 + 1)
+        .accesses(Load(Space::Any))
         .modifiers(nodes![OUTPUT, mode(), SIZE])
         .operands(nodes![RD, seq![place(), trailing(VERTEX, RZ)]]);
     isa.form("AST", 0xeff0, "Stores attributes of a vertex or a patch.")
+        .spans(&[DATA], SIZE.bits, |size| size as u8 + 1)
+        .accesses(Store(Space::Any))
         .modifiers(nodes![mode(), SIZE])
         .operands(nodes![place(), seq![DATA, trailing(VERTEX, RZ)]]);
     let logical =
@@ -96,6 +100,7 @@ fn pixels(isa: &mut Isa) {
     let condition = either![seq![INDEXED.is(1), shown.clone()], always, shown];
     let registers = seq![", ", factor, trailing(position, RZ)];
     isa.form("IPA", code(0xe000, 0xff00), "Interpolates a vertex attribute at this pixel.")
+        .on(Function)
         .modifiers(nodes![INDEXED, INTERPOLATION, POSITION, SAT.at(51)])
         .operands(nodes![RD, seq!["a[", attribute, "]", registers, condition]]);
 
@@ -147,6 +152,7 @@ fn primitives(isa: &mut Isa) {
         .operands(nodes![RD, seq!["[", BASE, "]"]]);
     for v in variants(&[0xfbe0, 0xebe0, 0xf6e0], 0xfff8) {
         isa.form("OUT", v, "Emits a vertex from a geometry shader, or ends a strip. Source b names the stream.")
+            .accesses(Access::Fence)
             .modifiers(nodes![ACTION])
             .operands(nodes![RD, RA, v.b(IMM20).uncached()]);
     }

@@ -144,6 +144,7 @@ fn comparisons(isa: &mut Isa) {
             v,
             "Compares two pairs of 16-bit floats, and writes true or false to each half of a register.",
         )
+        .on(Shift)
         .modifiers(nodes![BOOLEAN_FLOAT.at(result), FLOAT_COMPARE.at(compare), FTZ.at(result + 1), COMBINE])
         .operands(nodes![RD, full_a(), b, predicate(PP)]);
     }
@@ -152,6 +153,7 @@ fn comparisons(isa: &mut Isa) {
         let low = PD.at(3).doc("The predicate that receives the low lane's result.");
         let high = PD.at(0).named("Pq").doc("The predicate that receives the high lane's result.");
         isa.form("HSETP2", v, "Compares two pairs of 16-bit floats, and sets a predicate for each lane.")
+            .on(Compare)
             .modifiers(nodes![FLOAT_COMPARE.at(compare), BOTH_LANES.at(result), FTZ.at(6), COMBINE])
             .operands(nodes![low, high, full_a(), full_b(v), predicate(PP)]);
     }

@@ -74,6 +74,8 @@ fn addition(isa: &mut Isa) {
     }
     for v in two_sources(0x20) {
         isa.form("IMNMX", v, "Picks the smaller or the larger of two integers.")
+            .on(Shift)
+            .carries_in(STEP, |step| matches!(step, 1 | 2))
             .modifiers(nodes![SIGNED, STEP])
             .operands(nodes![rd_cc(47), ra(), v.b(IMM20), predicate(MIN_OR_MAX)]);
     }
@@ -82,16 +84,19 @@ fn addition(isa: &mut Isa) {
 fn addresses(isa: &mut Isa) {
     for v in two_sources(0x18) {
         isa.form("ISCADD", v, "Shifts a left and adds b, as when an index becomes an address.")
+            .on(Shift)
             .modifiers(nodes![Signs(48).plus_one()])
             .operands(nodes![rd_cc(47), ra().neg_in(Signs(48), 49), v.b(IMM20).neg_in(Signs(48), 48), SHIFT]);
     }
     isa.form("ISCADD32I", code(0x1400, 0xfc00), "Shifts a register left and adds any 32-bit integer.")
+        .on(Shift)
         .operands(nodes![rd_cc(52), ra(), IMM32, SHIFT.at(53)]);
 
     let window = PD.doc("A predicate that says whether the address lies in the window of shared memory.");
     let results = || seq![leading(window, PT), rd_cc(47)];
     for v in variants(&[0x5bd0, 0x4bd0, 0x36d0], 0xfff8) {
         isa.form("LEA", v, "Shifts an index left and adds a base, giving the low word of an address.")
+            .on(Shift)
             .modifiers(nodes![CARRY_IN.at(46)])
             .operands(nodes![results(), ra().neg(45), seq![v.b(IMM20), trailing(SHIFT, 0)]]);
     }
@@ -100,6 +105,7 @@ fn addresses(isa: &mut Isa) {
         (Variant::new(Kind::Constant, 0x1800, 0xfc00), 51, 56, 57),
     ] {
         isa.form("LEA", v, "Shifts the 64-bit index c:a left and adds a base, giving the high word of an address.")
+            .on(Shift)
             .modifiers(nodes![".HI", CARRY_IN.at(carry)])
             .operands(nodes![results(), ra().neg(negate), v.b(IMM20), seq![rc(), trailing(SHIFT.at(shift), 0)]]);
     }
@@ -108,15 +114,18 @@ fn addresses(isa: &mut Isa) {
 fn multiplication(isa: &mut Isa) {
     for v in two_sources(0x38) {
         isa.form("IMUL", v, "Multiplies two 32-bit integers. Compilers prefer several XMADs, which are faster.")
+            .on(SlowInteger)
             .modifiers(nodes![TYPES, HIGH])
             .operands(nodes![rd_cc(47), ra().uncached(), v.b(IMM20).uncached()]);
     }
     isa.form("IMUL32I", code(0x1f00, 0xff00), "Multiplies a register by any 32-bit integer, held in the instruction.")
+        .on(SlowInteger)
         .modifiers(nodes![TYPES.at(54), HIGH.at(53)])
         .operands(nodes![rd_cc(52), ra().uncached(), IMM32]);
     for v in variants(&[0x5a00, 0x4a00, 0x3400, 0x5200], 0xff80) {
         let types = TYPES.over(bit(48).and(53, 53));
         isa.form("IMAD", v, "Computes a × b + c on 32-bit integers. Compilers prefer several XMADs, which are faster.")
+            .on(SlowInteger)
             .modifiers(nodes![types, HIGH.at(54), Signs(51).plus_one(), INTEGER_SAT, CARRY_IN.at(49)])
             .operands(nodes![
                 rd_cc(47),
@@ -130,6 +139,7 @@ fn multiplication(isa: &mut Isa) {
         code(0x1000, 0xfc00),
         "Multiplies by any 32-bit integer, and adds the product to the destination.",
     )
+    .on(SlowInteger)
     .modifiers(nodes![TYPES.over(bit(54).and(57, 57)), HIGH.at(53), Signs(55).plus_one()])
     .operands(nodes![
         rd_cc(52),
@@ -216,6 +226,7 @@ fn packed_multiplication(isa: &mut Isa) {
             seq![require(signs, |signs| signs != 0, rule), C_SIGNED]
         ];
         isa.form("IMADSP", v, "Computes a × b + c on chosen 16-bit, 24-bit or 32-bit parts of the sources.")
+            .on(SlowInteger)
             .modifiers(nodes![A_PART, B_PART, c_part])
             .operands(nodes![rd_cc(47), ra().uncached(), v.b(IMM20).uncached(), v.c().uncached()]);
     }

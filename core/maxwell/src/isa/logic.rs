@@ -82,7 +82,7 @@ fn shifts(isa: &mut Isa) {
         &[(0, "", "up to 32"), (2, ".U64", "up to 64, unsigned"), (3, ".S64", "up to 64, signed")],
     );
     for v in two_sources(0x48) {
-        isa.form("SHL", v, "Shifts a left by b bits.").modifiers(nodes![WRAP, CARRY_IN]).operands(nodes![
+        isa.form("SHL", v, "Shifts a left by b bits.").on(Shift).modifiers(nodes![WRAP, CARRY_IN]).operands(nodes![
             rd_cc(47),
             ra(),
             v.b(IMM20)
@@ -90,12 +90,16 @@ fn shifts(isa: &mut Isa) {
     }
     for v in two_sources(0x28) {
         isa.form("SHR", v, "Shifts a right by b bits. A signed shift copies the sign in.")
+            .on(Shift)
+            .carries_in(STEP, |step| step >= 2)
             .modifiers(nodes![SIGNED, WRAP, STEP, REVERSE])
             .operands(nodes![rd_cc(47), ra(), v.b(IMM20)]);
     }
     for (direction, register, immediate) in [(".L", 0x5bf8, 0x36f8), (".R", 0x5cf8, 0x38f8)] {
         for v in [Variant::new(Kind::Register, register, 0xfff8), Variant::new(Kind::Immediate, immediate, 0xfff8)] {
             isa.form("SHF", v, "Shifts the 64-bit pair c:a by b bits, and keeps one word of it.")
+                .on(Shift)
+                .carries_in(FUNNEL_STEP, |step| step >= 2)
                 .modifiers(nodes![direction, WRAP.at(50), FUNNEL_TYPE, FUNNEL_STEP])
                 .operands(nodes![rd_cc(47), ra(), v.b(number("shift", 20, 25, "How many bits to shift by.")), rc()]);
         }
@@ -119,20 +123,25 @@ fn bit_fields(isa: &mut Isa) {
     );
     for v in two_sources(0x00) {
         isa.form("BFE", v, "Extracts a run of bits from a. Byte 0 of b gives its position and byte 1 its length.")
+            .on(Shift)
             .modifiers(nodes![SIGNED, REVERSE])
             .operands(nodes![rd_cc(47), ra(), v.b(IMM20)]);
     }
     for v in variants(&[0x5bf0, 0x4bf0, 0x36f0, 0x53f0], 0xfff8) {
         isa.form("BFI", v, "Inserts the low bits of a into c. Byte 0 of b gives the position and byte 1 the length.")
+            .on(Shift)
             .operands(nodes![rd_cc(47), ra(), v.b(IMM20), v.c()]);
     }
     for v in two_sources(0x30) {
         isa.form("FLO", v, "Finds the highest set bit or, in a signed number, the highest that differs from the sign.")
+            .on(SlowInteger)
             .modifiers(nodes![SIGNED, flag(".SH", 41, "Gives the shift that brings the bit to the top instead.")])
             .operands(nodes![rd_cc(47), v.b(IMM20).not(40).uncached()]);
     }
     for v in two_sources(0x08) {
-        isa.form("POPC", v, "Counts the set bits of a value.").operands(nodes![RD, v.b(IMM20).not(40).uncached()]);
+        isa.form("POPC", v, "Counts the set bits of a value.")
+            .on(SlowInteger)
+            .operands(nodes![RD, v.b(IMM20).not(40).uncached()]);
     }
     for v in variants(&[0x5bc0, 0x4bc0, 0x36c0, 0x53c0], 0xfff0) {
         isa.form("PRMT", v, "Builds a word from any four of the eight bytes of a and c, as b selects.")

@@ -45,6 +45,21 @@ pub const SPARSE: Field = PD.at(41).with(&FLIPPED_PREDICATE).doc(
 pub const CONSTANT_BYTES: Field =
     offset(20, 35).with(&Integer::SIGNED.either_sign()).doc("The byte offset in the constant bank.");
 
+/// How many registers a value of one of [`SIZES`] takes.
+pub fn size_length(size: u64) -> u8 {
+    match size {
+        5 => 2,
+        6 | 7 => 4,
+        _ => 1,
+    }
+}
+
+impl Row {
+    fn moves(&mut self, size: Field) -> &mut Row {
+        self.spans(&[DATA], size.bits, size_length)
+    }
+}
+
 pub fn add(isa: &mut Isa) {
     loads_and_stores(isa);
     cache_control(isa);
@@ -73,35 +88,62 @@ fn loads_and_stores(isa: &mut Isa) {
     let near = || address(offset(20, 43));
 
     isa.form("LD", code(0x8000, 0xe000), "Loads from an address that may be in global, local or shared memory.")
+        .accesses(Load(Space::Any))
+        .moves(SIZE.at(53))
+        .pair_if(&[BASE], 52)
         .modifiers(nodes![WIDE_ADDRESS.at(52), LOAD_CACHE.at(56), LOAD_SIZE.at(53)])
         .operands(nodes![RD, seq![address(offset(20, 51)), window()]]);
     isa.form("ST", code(0xa000, 0xe000), "Stores to an address that may be in global, local or shared memory.")
+        .accesses(Store(Space::Any))
+        .moves(SIZE.at(53))
+        .pair_if(&[BASE], 52)
         .modifiers(nodes![WIDE_ADDRESS.at(52), STORE_CACHE.at(56), SIZE.at(53)])
         .operands(nodes![address(offset(20, 51)), seq![DATA, window()]]);
     isa.form("LDG", 0xeed0, "Loads from global memory.")
+        .accesses(Load(Space::Global))
+        .moves(SIZE)
+        .pair_if(&[BASE], 45)
         .modifiers(nodes![WIDE_ADDRESS.at(45), LOAD_CACHE, LOAD_SIZE])
         .operands(nodes![RD, near()]);
     if isa.sm >= Sm::Sm52 {
         isa.form("LDG", Code::from(0xeec8).variant("sparse form"), "Loads from global memory that may be unmapped.")
+            .accesses(Load(Space::Global))
+            .moves(SIZE)
+            .pair_if(&[BASE], 45)
             .modifiers(nodes![WIDE_ADDRESS.at(45), LOAD_CACHE, LOAD_SIZE])
             .operands(nodes![SPARSE, RD, address(offset(20, 39))]);
     }
     isa.form("STG", 0xeed8, "Stores to global memory.")
+        .accesses(Store(Space::Global))
+        .moves(SIZE)
+        .pair_if(&[BASE], 45)
         .modifiers(nodes![WIDE_ADDRESS.at(45), STORE_CACHE, SIZE])
         .operands(nodes![near(), DATA]);
     isa.form("LDL", 0xef40, "Loads from local memory, which is private to the thread.")
+        .accesses(Load(Space::Local))
+        .moves(SIZE)
         .modifiers(nodes![LOCAL_CACHE, SIZE])
         .operands(nodes![RD, near()]);
     isa.form("STL", 0xef50, "Stores to local memory, which is private to the thread.")
+        .accesses(Store(Space::Local))
+        .moves(SIZE)
         .modifiers(nodes![STORE_CACHE.at(44), SIZE])
         .operands(nodes![near(), DATA]);
     isa.form("LDS", 0xef48, "Loads from shared memory, which the threads of a block have in common.")
+        .on(Shared)
+        .accesses(Load(Space::Shared))
+        .moves(SIZE)
         .modifiers(nodes![UNIFORM, either![seq![UNIFORM.is(1), SIZE.spelled(4, ".32")], SIZE]])
         .operands(nodes![RD, near()]);
     isa.form("STS", 0xef58, "Stores to shared memory, which the threads of a block have in common.")
+        .on(Shared)
+        .accesses(Store(Space::Shared))
+        .moves(SIZE)
         .modifiers(nodes![SIZE])
         .operands(nodes![near(), DATA]);
     isa.form("LDC", 0xef90, "Loads from a constant bank at an offset that a register may give.")
+        .on(Constant)
+        .moves(SIZE)
         .modifiers(nodes![SIZE.with_names(&SIZES[..7]), INDEXING])
         .operands(nodes![
             RD,
@@ -153,6 +195,8 @@ fn cache_control(isa: &mut Isa) {
 
     let far = word_offset(22, 51);
     isa.form("CCTL", code(0xef60, 0xffe0), "Prefetches, writes back or invalidates lines of a cache.")
+        .accesses(Access::Fence)
+        .pair_if(&[BASE], 52)
         .modifiers(nodes![WIDE_ADDRESS.at(52), CACHE])
         .then(either![
             seq![WHOLE.spelled(0, ".QRY1"), word_address(far)],
@@ -160,18 +204,21 @@ fn cache_control(isa: &mut Isa) {
             seq![OPERATION, " ", word_address(far)],
         ]);
     let near = word_offset(22, 43);
-    isa.form("CCTLL", 0xef80, "Prefetches, writes back or invalidates cached lines of local memory.").then(either![
-        seq![LOCAL_CACHE.spelled(1, ".CRS"), WHOLE.spelled(8, ".WBALL"), no_address(near)],
-        seq![LOCAL_CACHE.is(0), WHOLE.spelled(6, ".IVALL"), no_address(near)],
-        seq![LOCAL_CACHE.is(0), OPERATION, " ", word_address(near)],
-    ]);
+    isa.form("CCTLL", 0xef80, "Prefetches, writes back or invalidates cached lines of local memory.")
+        .accesses(Access::Fence)
+        .then(either![
+            seq![LOCAL_CACHE.spelled(1, ".CRS"), WHOLE.spelled(8, ".WBALL"), no_address(near)],
+            seq![LOCAL_CACHE.is(0), WHOLE.spelled(6, ".IVALL"), no_address(near)],
+            seq![LOCAL_CACHE.is(0), OPERATION, " ", word_address(near)],
+        ]);
     let doc = "Invalidates lines of the texture cache.";
     let index = number("texture", 36, 48, "The index of the texture's handle in a constant bank.");
-    isa.form("CCTLT", Code::from(0xebf0).variant("indexed form"), doc).then(either![
+    isa.form("CCTLT", Code::from(0xebf0).variant("indexed form"), doc).accesses(Access::Fence).then(either![
         seq![TEXTURE_OPERATION.spelled(0, ".IVALL"), index.is(0)],
         seq![TEXTURE_OPERATION.spelled(1, ".IVTH"), " ", index]
     ]);
     isa.form("CCTLT", Code::from(0xebe8).variant("bindless form"), doc)
+        .accesses(Access::Fence)
         .modifiers(nodes![TEXTURE_OPERATION.spelled(1, ".IVTH")])
         .operands(nodes![RC.doc("The register that holds the texture's handle.")]);
 }

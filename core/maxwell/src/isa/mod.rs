@@ -4,6 +4,7 @@
 //! instruction's control slot, so that `.reuse` is a field like any other.
 
 mod atomic;
+pub mod behaviour;
 mod codecs;
 mod compare;
 mod convert;
@@ -24,14 +25,18 @@ mod texture;
 mod video;
 
 use crate::level::Sm;
-use opscope_encoding::{Bits, Encoding, Form, Node, Opcode, Table, Word, any_order, bits, separated, seq};
+use behaviour::{Access, Behaviour, Decided, Jump, Unit};
+use opscope_encoding::{Bits, Encoding, Field, Form, Node, Opcode, Table, Word, any_order, bit, bits, separated, seq};
 use std::sync::OnceLock;
 
 /// What every group's file uses.
 mod prelude {
+    pub(super) use super::behaviour::Access::{self, Load, Store};
+    pub(super) use super::behaviour::Space;
+    pub(super) use super::behaviour::Unit::{self, *};
     pub(super) use super::modifiers::*;
     pub(super) use super::operands::*;
-    pub(super) use super::{Code, Isa, code};
+    pub(super) use super::{Code, Isa, Row, code, pair};
     pub(super) use crate::level::Sm;
     pub(super) use opscope_encoding::codec::{Integer, Name};
     pub(super) use opscope_encoding::{
@@ -42,31 +47,51 @@ mod prelude {
 
 pub const WIDTH: u32 = 64;
 
-pub fn table(sm: Sm) -> &'static Table {
-    static TABLES: [OnceLock<Table>; Sm::ALL.len()] = [const { OnceLock::new() }; Sm::ALL.len()];
-    TABLES[sm as usize].get_or_init(|| {
-        let mut isa = Isa { sm, rows: Vec::new() };
-        for group in [
-            float::add,
-            half::add,
-            convert::add,
-            integer::add,
-            logic::add,
-            compare::add,
-            video::add,
-            movement::add,
-            memory::add,
-            atomic::add,
-            texture::add,
-            surface::add,
-            graphics::add,
-            flow::add,
-            synchronize::add,
-        ] {
+/// The forms of one target, and the behaviour of each.
+struct Described {
+    table: Table,
+    behaviours: Vec<Behaviour>,
+}
+
+fn described(sm: Sm) -> &'static Described {
+    static TARGETS: [OnceLock<Described>; Sm::ALL.len()] = [const { OnceLock::new() }; Sm::ALL.len()];
+    TARGETS[sm as usize].get_or_init(|| {
+        let mut isa = Isa { sm, unit: Unit::Arithmetic, rows: Vec::new() };
+        // Each group with the unit that runs its forms, unless they name another.
+        let groups: [(fn(&mut Isa), Unit); _] = [
+            (float::add, Unit::Arithmetic),
+            (half::add, Unit::Arithmetic),
+            (convert::add, Unit::Function),
+            (integer::add, Unit::Arithmetic),
+            (logic::add, Unit::Arithmetic),
+            (compare::add, Unit::Compare),
+            (video::add, Unit::Shift),
+            (movement::add, Unit::Arithmetic),
+            (memory::add, Unit::Global),
+            (atomic::add, Unit::Global),
+            (texture::add, Unit::Texture),
+            (surface::add, Unit::Texture),
+            (graphics::add, Unit::System),
+            (flow::add, Unit::Flow),
+            (synchronize::add, Unit::Barrier),
+        ];
+        for (group, unit) in groups {
+            isa.unit = unit;
             group(&mut isa);
         }
-        Table::new(isa.rows.into_iter().map(Row::into_form).collect(), bits(51, 63))
+        let (forms, behaviours) = isa.rows.into_iter().map(Row::finish).unzip();
+        Described { table: Table::new(forms, bits(51, 63)), behaviours }
     })
+}
+
+pub fn table(sm: Sm) -> &'static Table {
+    &described(sm).table
+}
+
+/// The description of the form whose opcode `word` has.
+pub fn describe(sm: Sm, word: Word) -> Option<(&'static Form, &'static Behaviour)> {
+    let Described { table, behaviours } = described(sm);
+    table.index_of(word).map(|index| (&table.forms()[index], &behaviours[index]))
 }
 
 /// A map of the top byte, and one of the next five bits for each byte that several instructions share.
@@ -117,6 +142,7 @@ impl From<u16> for Code {
 
 struct Isa {
     sm: Sm,
+    unit: Unit,
     rows: Vec<Row>,
 }
 
@@ -131,6 +157,7 @@ impl Isa {
             modifiers,
             operands,
             special_case,
+            behaviour: Behaviour { unit: self.unit, ..Behaviour::default() },
         })
     }
 }
@@ -143,6 +170,12 @@ struct Row {
     modifiers: Vec<Node>,
     operands: Option<Node>,
     special_case: Option<(Bits, u64)>,
+    behaviour: Behaviour,
+}
+
+/// One register, or two if the bit is set.
+fn pair(is_set: u64) -> u8 {
+    1 + is_set as u8
 }
 
 impl Row {
@@ -173,19 +206,51 @@ impl Row {
         self
     }
 
-    fn into_form(self) -> Form {
-        let Row { mnemonic, code, doc, is_guarded, modifiers, operands, special_case } = self;
+    fn on(&mut self, unit: Unit) -> &mut Row {
+        self.behaviour.unit = unit;
+        self
+    }
+
+    fn on_by(&mut self, types: Bits, unit: fn(u64) -> Unit) -> &mut Row {
+        self.behaviour.typed_unit = Some(Decided(types, unit));
+        self
+    }
+
+    /// Each of `fields` names the first of as many registers as `length` gives for the value of `by`.
+    fn spans(&mut self, fields: &[Field], by: Bits, length: fn(u64) -> u8) -> &mut Row {
+        self.behaviour.runs.extend(fields.iter().map(|field| (field.bits.first(), Decided(by, length))));
+        self
+    }
+
+    fn pair_if(&mut self, fields: &[Field], position: u8) -> &mut Row {
+        self.spans(fields, bit(position), pair)
+    }
+
+    fn doubles(&mut self, fields: &[Field]) -> &mut Row {
+        self.on(Unit::Double).spans(fields, bit(0), |_| 2)
+    }
+
+    fn carries_in(&mut self, field: Field, holds: fn(u64) -> bool) -> &mut Row {
+        self.behaviour.carries_in = Some(Decided(field.bits, holds));
+        self
+    }
+
+    fn jumps(&mut self, jump: Jump) -> &mut Row {
+        self.behaviour.jump = jump;
+        self
+    }
+
+    fn accesses(&mut self, access: Access) -> &mut Row {
+        self.behaviour.access = access;
+        self
+    }
+
+    fn finish(self) -> (Form, Behaviour) {
+        let Row { mnemonic, code, doc, is_guarded, modifiers, operands, special_case, behaviour } = self;
         let (mask, value) = special_case.map_or((0, 0), |(bits, value)| (bits.mask(), bits.place(value)));
         let opcode = Opcode { mask: Word::from(code.mask) << 48 | mask, value: Word::from(code.value) << 48 | value };
         let syntax = seq![is_guarded.then(operands::guard), mnemonic, any_order(modifiers), operands];
-        Form {
-            mnemonic,
-            variant: code.variant,
-            doc,
-            opcode,
-            width: WIDTH,
-            priority: special_case.is_some().into(),
-            syntax,
-        }
+        let priority = special_case.is_some().into();
+        (Form { mnemonic, variant: code.variant, doc, opcode, width: WIDTH, priority, syntax }, behaviour)
     }
 }

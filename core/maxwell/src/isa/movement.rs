@@ -32,13 +32,17 @@ pub fn add(isa: &mut Isa) {
         let mask = seq![", ", v.b(MASK)];
         let mask = if v.kind == Kind::Immediate { hidden_when(MASK, 0xffff, mask) } else { mask };
         isa.form("R2P", v, "Sets the flags that the mask b selects from one byte of a register.")
+            .on(Shift)
             .operands(nodes![FLAGS.role(Destination), seq![ra().part(BYTE), mask]]);
     }
     let special = special_register(isa.sm);
     isa.form("S2R", 0xf0c8, "Reads a special register, such as the thread's index. Its result needs a barrier.")
+        .on(System)
         .operands(nodes![RD, special]);
-    isa.form("CS2R", 0x50c8, "Reads a counter, such as the clock, in a fixed time.").operands(nodes![RD, special]);
-    isa.form("LEPC", 0x50d0, "Puts the program counter in a register.").operands(nodes![RD]);
+    isa.form("CS2R", 0x50c8, "Reads a counter, such as the clock, in a fixed time.")
+        .accesses(Access::Fixed)
+        .operands(nodes![RD, special]);
+    isa.form("LEPC", 0x50d0, "Puts the program counter in a register.").accesses(Access::Fixed).operands(nodes![RD]);
     warp(isa);
 }
 
@@ -73,10 +77,12 @@ fn warp(isa: &mut Isa) {
         register_or_number("b kind", 28, RB, number("lane", 20, 24, "The thread to read, or the distance to it."));
     let bounds = register_or_number("c kind", 29, RC.doc(BOUNDS), number("bounds", 34, 46, BOUNDS));
     isa.form("SHFL", 0xef10, "Reads a register of another thread in the warp.")
+        .on(Shared)
         .modifiers(nodes![PATTERN])
         .operands(nodes![PD.doc("Set if the thread that was read is within bounds."), RD, RA, lane, bounds]);
     let ballot = RD.doc("The register that receives one bit from each thread.");
     isa.form("VOTE", 0x50d8, "Combines one predicate from every active thread of the warp.")
+        .on(Vote)
         .modifiers(nodes![QUESTION])
         .operands(nodes![seq![leading(ballot, RZ), PD.at(45)], predicate(PP.doc("This thread's vote."))]);
     isa.form(
@@ -84,6 +90,7 @@ fn warp(isa: &mut Isa) {
         Code::from(0x50e0).variant("clipping form"),
         "Votes on clip tests in a vertex or geometry shader.",
     )
+    .on(Vote)
     .modifiers(nodes![".VTG", CLIP_MODE])
     .operands(nodes![number("imm", 20, 47, "The vote's operand. NVIDIA does not document it.")]);
 }

@@ -1,7 +1,7 @@
 //! Loads, stores and atomics on images that are addressed by coordinates.
 
 use super::atomic::{OLD_VALUE, OPERAND, OPERATION};
-use super::memory::{LOAD_CACHE, SIZE, SPARSE, STORE_CACHE};
+use super::memory::{LOAD_CACHE, SIZE, SPARSE, STORE_CACHE, size_length};
 use super::prelude::*;
 
 const SHAPE: Field = names(
@@ -98,17 +98,39 @@ fn by_format(formatted: impl Into<Node>, raw: impl Into<Node>) -> Node {
     either![seq![FORMAT.is(0), formatted.into()], seq![FORMAT.is(1), raw.into()]]
 }
 
+fn type_length(data_type: u64) -> u8 {
+    1 + u8::from(matches!(data_type, 2 | 5 | 7))
+}
+
+impl Row {
+    fn takes_coordinates(&mut self) -> &mut Row {
+        self.spans(&[RA], SHAPE.bits, |shape| [1, 1, 2, 2, 3, 3, 1, 1][shape as usize & 7])
+    }
+
+    fn transfers(&mut self) -> &mut Row {
+        let length = |data: u64| if data >> 4 == 0 { data.count_ones() as u8 } else { size_length(data & 7) };
+        self.takes_coordinates().spans(&[DATA], CHANNELS.bits.and(52, 52), length)
+    }
+}
+
 pub fn add(isa: &mut Isa) {
     let byte_address = || by_format("", BYTE_ADDRESS);
     let sparse = (isa.sm >= Sm::Sm52).then(|| leading(SPARSE.at(30), 0));
     isa.form("SULD", code(0xeb00, 0xffe0), "Loads from a surface.")
+        .accesses(Load(Space::Global))
+        .transfers()
         .modifiers(nodes![FORMAT, byte_address(), SHAPE, LOAD_CACHE.at(24), by_format(CHANNELS, SIZE.at(20)), BOUNDS])
         .operands(nodes![seq![sparse, RD], coordinates(), surface()]);
     isa.form("SUST", code(0xeb20, 0xffe0), "Stores to a surface.")
+        .accesses(Store(Space::Global))
+        .transfers()
         .modifiers(nodes![FORMAT, byte_address(), SHAPE, STORE_CACHE.at(24), by_format(CHANNELS, SIZE.at(20)), BOUNDS])
         .operands(nodes![coordinates(), DATA, surface()]);
     let data_type = data_type(isa.sm);
     isa.form("SURED", code(0xeb40, 0xffe0), "Changes a value in a surface in one step, and returns nothing.")
+        .accesses(Store(Space::Global))
+        .takes_coordinates()
+        .spans(&[DATA], data_type.bits, type_length)
         .modifiers(nodes![
             FORMAT,
             byte_address(),
@@ -146,7 +168,14 @@ fn atomics(isa: &mut Isa, data_type: Field) {
     for (code, operation, type_at, sparse, surface) in forms {
         let format = if type_at.is_some() { ".D" } else { ".P" };
         let (byte_address, data_type) = (type_at.map(|_| BYTE_ADDRESS.at(28)), type_at.map(|low| data_type.at(low)));
+        let type_bits = data_type.map_or(SHAPE.bits, |data_type| data_type.bits);
+        let typed: &[Field] = if type_at.is_some() { &[OLD_VALUE, OPERAND] } else { &[] };
+        let swapped: &[Field] = if std::ptr::eq(operation, &change) { &[] } else { &[OPERAND] };
         isa.form("SUATOM", code, "Changes a value in a surface in one step, and returns the old value.")
+            .accesses(Store(Space::Global))
+            .takes_coordinates()
+            .spans(typed, type_bits, type_length)
+            .spans(swapped, type_bits, if type_at.is_some() { |data_type| 2 * type_length(data_type) } else { |_| 2 })
             .modifiers(nodes![format, byte_address, SHAPE, operation.clone(), data_type, BOUNDS])
             .operands(nodes![seq![sparse, OLD_VALUE], coordinates(), OPERAND, surface]);
     }

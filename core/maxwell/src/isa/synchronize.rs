@@ -39,13 +39,14 @@ fn block_barriers(isa: &mut Isa) {
     let barrier = || seq![" ", register_or_number("barrier kind", 44, id_register, BARRIER)];
     let count = || seq![", ", register_or_number("count kind", 43, count_register, COUNT)];
     let optional_count = || either![seq![operand_kind("count kind", 43).is(1), COUNT.is(0)], count()];
-    isa.form("BAR", 0xf0a8, "Makes the threads of a block wait for each other.").then(either![
+    isa.form("BAR", 0xf0a8, "Makes the threads of a block wait for each other.").accesses(Access::Fence).then(either![
         seq![MODE.spelled(0, ".SYNC"), barrier(), optional_count(), no_vote()],
         seq![MODE.spelled(1, ".ARV"), barrier(), count(), no_vote()],
         seq![MODE.spelled(2, ".RED"), REDUCTION, barrier(), optional_count(), ", ", predicate(vote)],
         seq![MODE.spelled(3, ".SCAN"), barrier(), count(), ", ", predicate(vote)],
     ]);
     isa.form("BAR", Code::from(0xf0a8).variant("for every warp"), "Waits for every warp, as a trap handler must.")
+        .accesses(Access::Fence)
         .special_case(MODE.bits, 4)
         .unguarded()
         .then(seq![".SYNCALL", count_register.is(RZ), no_vote()]);
@@ -63,12 +64,15 @@ fn barrier_state(isa: &mut Isa) {
         ],
     );
     let unused = || BARRIER.is(255);
-    isa.form("B2R", 0xf0b8, "Reads the state or the result of a barrier.").then(either![
-        seq![STATE.is(0), " ", RD, ", ", BARRIER],
-        seq![STATE.spelled(1, ".RESULT"), " ", RD, unused(), trailing(PD.at(45), PT)],
-        seq![STATE.spelled(2, ".WARP"), " ", RD, unused()],
-    ]);
+    isa.form("B2R", 0xf0b8, "Reads the state or the result of a barrier.").on(System).accesses(Access::Fence).then(
+        either![
+            seq![STATE.is(0), " ", RD, ", ", BARRIER],
+            seq![STATE.spelled(1, ".RESULT"), " ", RD, unused(), trailing(PD.at(45), PT)],
+            seq![STATE.spelled(2, ".WARP"), " ", RD, unused()],
+        ],
+    );
     isa.form("R2B", 0xf0c0, "Restores the state of a barrier from a register.")
+        .accesses(Access::Fence)
         .modifiers(nodes![STATE])
         .operands(nodes![BARRIER.over(bits(28, 31)), RB]);
 }
@@ -103,19 +107,21 @@ fn waits(isa: &mut Isa) {
     const SET: Field = field("set", bits(0, 5), Source, &BarrierSet, "The dependency barriers that must reach zero.");
 
     isa.form("MEMBAR", 0xef98, "Makes this thread's earlier memory accesses visible before its later ones.")
+        .accesses(Access::Fence)
         .modifiers(nodes![SCOPE, INVALIDATE]);
-    isa.form("DEPBAR", 0xf0f0, "Waits for slow instructions, such as loads, by their dependency barriers.").then(
-        either![
+    isa.form("DEPBAR", 0xf0f0, "Waits for slow instructions, such as loads, by their dependency barriers.")
+        .accesses(Access::Fixed)
+        .then(either![
             seq![AT_MOST.is(0), hidden_when(SET, 0, seq![" ", SET])],
             seq![AT_MOST.spelled(1, ".LE"), " ", COUNTER, ", ", PENDING, trailing(SET, 0)],
-        ],
-    );
+        ]);
     let (test, event) = (CONDITION, number("imm", 20, 35, "A mask of performance events to trigger."));
     let operands = either![
         seq![test.is(15), hidden_when(event, 0, seq![" ", event])],
         seq![" ", test.owns("CC"), test, trailing(event, 0)]
     ];
     isa.form("NOP", 0x50b0, "Does nothing. It fills out a bundle, or lets cycles pass.")
+        .on(Arithmetic)
         .modifiers(nodes![flag(".TRIG", 13, "Triggers the performance events that the immediate names.")])
         .then(operands);
 }

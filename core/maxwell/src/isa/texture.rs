@@ -94,6 +94,30 @@ impl Binding {
     }
 }
 
+fn coordinates(shape: u64) -> u8 {
+    [1, 2, 2, 3, 3, 4, 3, 4][shape as usize & 7]
+}
+
+impl Row {
+    fn returns_channels(&mut self) -> &mut Row {
+        self.spans(&[RESULT], CHANNELS.bits, |mask| mask.count_ones() as u8)
+    }
+
+    fn fetches(&mut self) -> &mut Row {
+        self.returns_channels().spans(&[COORDINATES], SHAPE.bits, coordinates)
+    }
+
+    /// The further arguments are a bindless handle, and one register for each of these bits that is set.
+    fn takes(&mut self, binding: Binding, positions: [u32; 3]) -> &mut Row {
+        let [a, b, c] = positions.map(|position| position as u8);
+        let length: fn(u64) -> u8 = match binding {
+            Binding::Indexed => |set| set.count_ones().max(1) as u8,
+            Binding::Bindless => |set| set.count_ones() as u8 + 1,
+        };
+        self.spans(&[ARGUMENTS], bit(a).and(b, b).and(c, c), length)
+    }
+}
+
 fn sources() -> Node {
     seq![COORDINATES, trailing(ARGUMENTS, RZ)]
 }
@@ -126,6 +150,8 @@ fn fetches(isa: &mut Isa) {
         let (level, clamp, offset) =
             (b.moved(LEVEL, 37), level_clamp(b.moved(LEVEL_CLAMP, 40)), b.moved(OFFSET.at(54), 36));
         isa.form("TEX", code, "Samples a texture, with filtering.")
+            .fetches()
+            .takes(b, [level.bits.first() + 1, offset.bits.first(), 50])
             .modifiers(nodes![b.modifier(), level, clamp, offset, DEPTH_COMPARE, CONVERGED, NO_DEPENDENCY, PHASE])
             .operands(b.operands(sm, sources()));
     }
@@ -133,6 +159,8 @@ fn fetches(isa: &mut Isa) {
         let (channel, offset) = (b.moved(CHANNEL, 38), b.moved(GATHER_OFFSET, 36));
         let no_clamp = (b == Binding::Bindless).then(|| LEVEL_CLAMP.at(40).is(0));
         isa.form("TLD4", code, "Gathers one channel from each of the four texels that filtering would blend.")
+            .fetches()
+            .takes(b, [offset.bits.first(), offset.bits.first() + 1, 50])
             .modifiers(nodes![
                 channel,
                 b.modifier(),
@@ -147,11 +175,20 @@ fn fetches(isa: &mut Isa) {
     }
     for (b, code) in Binding::both(code(0xdc00, 0xff00), code(0xdd00, 0xff00)) {
         isa.form("TLD", code, "Reads one texel by its integer coordinates, with no filtering.")
+            .fetches()
+            .takes(b, [55, 35, 50])
             .modifiers(nodes![b.modifier(), FETCH_LEVEL, OFFSET, MULTISAMPLE, CLAMP, NO_DEPENDENCY, PHASE])
             .operands(b.operands(sm, sources()));
     }
     for (b, code) in Binding::both(code(0xde00, 0xffc0), code(0xde40, 0xffc0)) {
         isa.form("TXD", code, "Samples a texture, with derivatives that registers give.")
+            .returns_channels()
+            .spans(
+                &[RA],
+                SHAPE.bits,
+                if b == Binding::Indexed { coordinates } else { |shape| (coordinates(shape) + 1).min(4) },
+            )
+            .spans(&[RB], SHAPE.bits, |shape| if shape < 2 { 2 } else { 4 })
             .modifiers(nodes![b.modifier(), level_clamp(LEVEL_CLAMP.at(50)), OFFSET, NO_DEPENDENCY, PHASE])
             .operands(b.operands(sm, both_sources()));
     }
@@ -179,6 +216,7 @@ fn queries(isa: &mut Isa) {
 
     for (b, code) in Binding::both(0xdf58.into(), 0xdf60.into()) {
         isa.form("TMML", code, "Finds the mipmap level that sampling at these coordinates would use.")
+            .fetches()
             .modifiers(nodes![b.modifier(), ".LOD", CONVERGED, NO_DEPENDENCY, PHASE])
             .operands(nodes![
                 RESULT,
@@ -189,6 +227,7 @@ fn queries(isa: &mut Isa) {
             ]);
     }
     isa.form("TXA", 0xdf40, "Reads a texture for anti-aliasing. NVIDIA does not document the details.")
+        .returns_channels()
         .modifiers(nodes![CONVERGED, NO_DEPENDENCY, PHASE])
         .operands(nodes![RESULT, COORDINATES, INDEX, CHANNELS]);
     for (b, code) in Binding::both(0xdf48.into(), 0xdf50.into()) {
@@ -196,6 +235,7 @@ fn queries(isa: &mut Isa) {
         let unnamed =
             seq![require(QUERY.bits, is_unnamed, "this query is illegal, or has a name"), EVEN.is(0), UNNAMED_QUERY];
         isa.form("TXQ", code, "Asks for a texture's size or another of its properties.")
+            .returns_channels()
             .modifiers(nodes![b.modifier(), NO_DEPENDENCY, PHASE])
             .operands(nodes![RESULT, RA, either![unnamed, QUERY], b.index(), CHANNELS]);
     }
@@ -210,6 +250,8 @@ macro_rules! modes {
         [&[$(($value, $modifiers, $meaning)),*], &[$(($value, $shape, $meaning)),*]]
     };
 }
+
+const MODE_BITS: Bits = bits(53, 56);
 
 const SAMPLE_MODES: [&[Name]; 2] = modes![
     (0, ".LZ", "1D", "1D, level 0"),
@@ -270,18 +312,30 @@ fn scalar_fetches(isa: &mut Isa) {
         Sm::Sm52 | Sm::Sm53 => 2,
         _ => 3,
     }];
-    for (mnemonic, value, modes, doc) in [
+    // For each mode, whether the first and the second source are pairs of registers.
+    type Lengths = [fn(u64) -> u8; 2];
+    let sampled: Lengths = [|mode| pair(u64::from(mode >= 3)), |mode| pair(u64::from(matches!(mode, 5 | 9 | 13)))];
+    let loaded: Lengths =
+        [|mode| pair(u64::from(matches!(mode, 4..=7 | 12))), |mode| pair(u64::from(matches!(mode, 8 | 12)))];
+    for (mnemonic, value, modes, [first, second], doc) in [
         (
             "TEXS",
             0xd000,
             SAMPLE_MODES,
+            sampled,
             "Samples a texture in one of the common ways, with more freedom in its registers.",
         ),
-        ("TLDS", 0xd200, LOAD_MODES, "Reads one texel in one of the common ways, with more freedom in its registers."),
+        (
+            "TLDS",
+            0xd200,
+            LOAD_MODES,
+            loaded,
+            "Reads one texel in one of the common ways, with more freedom in its registers.",
+        ),
     ] {
         let [modifiers, shape] = modes.map(|modes| {
             let mode =
-                names("mode", bits(53, 56), "The shape of the texture and the way it is read, in one number.", modes);
+                names("mode", MODE_BITS, "The shape of the texture and the way it is read, in one number.", modes);
             either(modes.iter().map(|&(value, text, _)| mode.spelled(value, text)))
         });
         let rule = "three or four channels need a register as the first operand, and one or two need RZ";
@@ -292,12 +346,21 @@ fn scalar_fetches(isa: &mut Isa) {
 
         for &(precision, text, meaning) in precisions {
             isa.form(mnemonic, code(value | (precision as u16) << 10, 0xfe00).variant(meaning), doc)
+                .spans(&[RA], MODE_BITS, first)
+                .spans(&[RB], MODE_BITS, second)
+                .spans(if precision == 2 { &[RD] } else { &[] }, bits(50, 52).and(28, 35), |channels| {
+                    1 + u8::from(channels >> 3 != RZ || channels & 4 != 0)
+                })
+                .spans(if precision == 2 { &[SECOND_RESULT] } else { &[] }, bit(52), pair)
                 .modifiers(nodes![text, modifiers.clone(), NO_DEPENDENCY, PHASE])
                 .operands(nodes![SECOND_RESULT, RESULT, sources(), INDEX, shape.clone(), channels.clone()]);
         }
     }
     for (value, &(_, text, meaning)) in [0xdf00, 0xdf80, 0xdfc0].into_iter().zip(precisions) {
         isa.form("TLD4S", code(value, 0xffc0).variant(meaning), "Gathers one channel of four texels of a 2D texture.")
+            .spans(if text.is_empty() { &[RD, SECOND_RESULT] } else { &[] }, bit(0), |_| 2)
+            .spans(&[RA], bits(50, 51), |extras| 1 + u8::from(extras != 0))
+            .spans(&[RB], bits(50, 51), |extras| 1 + u8::from(extras == 3))
             .modifiers(nodes![text, CHANNEL.at(52), OFFSET.at(51), DEPTH_COMPARE, NO_DEPENDENCY, PHASE])
             .operands(nodes![SECOND_RESULT, RESULT, both_sources(), INDEX]);
     }

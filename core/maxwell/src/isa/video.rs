@@ -115,6 +115,13 @@ fn register_or_immediate(register: Operand, immediate: impl Into<Node>) -> Node 
     either![seq![B_KIND.is(1), register], seq![B_KIND.is(0), immediate.into()]]
 }
 
+const SOURCE_SIZES: Bits = bits(36, 38).and(28, 30).and(50, 50);
+
+/// A 32-bit source needs the wide multiplier, which has no operand cache.
+fn product_unit(sizes: u64) -> Unit {
+    if sizes & 7 == 6 || sizes >> 3 == 0b1110 { SlowInteger } else { Arithmetic }
+}
+
 pub fn add(isa: &mut Isa) {
     const MAXIMUM: Field = flag(".MX", 56, "Picks the maximum instead of the minimum.");
     const SCALE: Field = names(
@@ -141,13 +148,11 @@ pub fn add(isa: &mut Isa) {
     isa.form("VMNMX", code(0x3a00, 0xfe00), "Picks the smaller or the larger of a part of a and a part of b.")
         .modifiers(nodes![RESULT_SIGN, types(B), MAXIMUM, CLAMP, SECOND_STEP])
         .operands(plain(B));
-    // A 32-bit source needs the wide multiplier, which has no operand cache.
-    let narrow = |source: Operand| {
-        source.cached_when(bits(36, 38).and(28, 30).and(50, 50), |sizes| sizes & 7 != 6 && sizes >> 3 != 0b1110)
-    };
+    let narrow = |source: Operand| source.cached_when(SOURCE_SIZES, |sizes| product_unit(sizes) != SlowInteger);
     // On Pascal nvdisasm always writes the types, but they may still be left out.
     let product_types = if isa.sm >= Sm::Sm60 { either![explicit_types(B), types(B)] } else { types(B) };
     isa.form("VMAD", code(0x5f00, 0xff00), "Multiplies a part of a by a part of b, and adds c.")
+        .on_by(SOURCE_SIZES, product_unit)
         .modifiers(nodes![product_types, Signs(53).plus_one(), SCALE, CLAMP])
         .operands(nodes![
             rd_cc(47),
