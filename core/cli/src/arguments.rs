@@ -61,6 +61,15 @@ pub struct Asm {
     /// Use a compact encoding wherever the target has one
     #[arg(long)]
     pub compact: bool,
+    /// Keep the reuse flags that a maxas source writes, instead of choosing them
+    #[arg(long)]
+    pub no_reuse: bool,
+    /// Write a copy of this cubin with a kernel replaced; -o may name the same file
+    #[arg(long, value_name = "CUBIN", conflicts_with = "format")]
+    pub into: Option<PathBuf>,
+    /// The kernel to replace [default: the one that the source names, or the only one]
+    #[arg(long, value_name = "NAME", requires = "into")]
+    pub kernel: Option<String>,
     /// The source, or - for standard input
     pub file: PathBuf,
 }

@@ -33,7 +33,8 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
     let binary =
         || Diagnostic::error(format!("{} is binary, not source; `opscope disasm` reads machine code", input.name));
     let source = input.text().ok_or_else(binary)?;
-    let target = choose_target(&asm.target, source.as_bytes())?;
+    let into = asm.into.as_deref().map(Input::read).transpose()?;
+    let target = choose_target(&asm.target, into.as_ref().map_or(source.as_bytes(), |into| &into.bytes))?;
     let formats = target.info().formats;
     if let Some(format) = asm.format.as_ref().filter(|format| !formats.contains(format)) {
         let message = format!("{} cannot be written as `{format}`, only as {}", target.name(), list(&formats, "or"));
@@ -49,10 +50,16 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         format: asm.format.as_deref(),
         producer: asm.producer.as_deref(),
         compact: asm.compact,
+        no_reuse: asm.no_reuse,
+        into: into.as_ref().map(|into| &into.bytes[..]),
+        kernel: asm.kernel.as_deref(),
         read_include: Some(&include),
     });
     let assembly = target.assemble(&source, &options);
     report::check(&assembly.diagnostics, &sources.borrow())?;
+    if let Some(Input { name, .. }) = into.filter(|_| !output.was_given() && asm.emit.is_none()) {
+        report::note(&format!("warning: no cubin is written: add `-o FILE`, or `-o {name}` to change it in place"));
+    }
     let bytes = assembly.container.as_ref().unwrap_or(&assembly.code);
     match asm.emit.unwrap_or(if output.was_given() { Emit::Bin } else { Emit::Listing }) {
         Emit::Bin => output.write(bytes),

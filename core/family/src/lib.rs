@@ -13,6 +13,7 @@ pub use stray::{push_stray_bits, split_stray_bits};
 pub use writer::Writer;
 
 use opscope_encoding::{Encoding, Form};
+use opscope_model::timing::Timing;
 use opscope_model::{Diagnostic, Explanation, Row, Window};
 use opscope_source::{Assembled, Input, Module};
 
@@ -35,6 +36,8 @@ pub struct Mode {
     pub variant: u32,
     /// Whether to use a shorter encoding wherever there is one, even if the source does not ask for it.
     pub compact: bool,
+    /// Whether to keep reuse flags as written, in a dialect that would choose them.
+    pub no_reuse: bool,
 }
 
 /// Source for some code, and what was odd about the code.
@@ -125,6 +128,23 @@ pub trait Family: Sync {
     /// Makes a container of one of [`Family::formats`] from a source that had no errors.
     fn write(&self, _: Mode, _: &Module, format: &str, _producer: &str) -> Result<Vec<u8>, Diagnostic> {
         Err(Diagnostic::error(format!("{} has no format `{format}`", self.name())))
+    }
+
+    /// A copy of `container` with the module's code in place of its own. `kernel` names the one to replace.
+    fn patch(
+        &self,
+        _: Mode,
+        _container: &[u8],
+        _: &Module,
+        _kernel: Option<&str>,
+        _warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        Err(Diagnostic::error(format!("code for {} cannot be put into an existing container", self.name())))
+    }
+
+    /// Estimates when each instruction starts, where the code itself holds the schedule.
+    fn timing(&self, _: Mode, _: &Assembled) -> Vec<Timing> {
+        Vec::new()
     }
 
     /// Whether [`Mode::compact`] makes any difference.

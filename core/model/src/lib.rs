@@ -17,6 +17,7 @@ pub mod playground;
 pub mod study;
 pub mod svg;
 mod target;
+pub mod timing;
 pub mod wording;
 
 pub use container::{ContainerInfo, ELF_MAGIC, KernelInfo, Resource, SectionInfo, SymbolInfo, UNKNOWN_ELF};

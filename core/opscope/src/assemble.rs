@@ -22,6 +22,12 @@ pub struct AssembleOptions<'a> {
     pub producer: Option<&'a str>,
     /// Uses a compact encoding wherever the target has one.
     pub compact: bool,
+    /// Keeps the reuse flags that a `maxas` source writes, instead of choosing them.
+    pub no_reuse: bool,
+    /// A cubin. [`Assembly::container`] is then a copy of it with the source's kernels replaced, whatever `format` says.
+    pub into: Option<&'a [u8]>,
+    /// The kernel of `into` to replace. By default it is the one that the source names, or the only one.
+    pub kernel: Option<&'a str>,
     /// Fills in [`Row::tokens`].
     pub tokens: bool,
     pub read_include: Option<ReadInclude<'a>>,
@@ -39,12 +45,13 @@ impl Target {
         let mut assembled = self.run_assembler(source, options);
         let is_clean = !assembled.diagnostics.iter().any(Diagnostic::is_error);
         let format = options.format.unwrap_or(assembled.module.format);
-        let container = (is_clean && !matches!(format, "" | "raw"))
+        let container = (is_clean && options.into.is_none() && !matches!(format, "" | "raw"))
             .then(|| self.write(&assembled.module, format, options.producer));
         let container = container.transpose().unwrap_or_else(|error| {
             assembled.diagnostics.push(error);
             None
         });
+        let container = container.or_else(|| self.patch(&mut assembled, options));
         let mut assembly = self.flatten(&assembled.module, assembled.rows, assembled.diagnostics);
         assembly.container = container;
         assembly
@@ -63,7 +70,8 @@ impl Target {
 
     pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
         let input = Input { name: options.file_name, text, resolver: options, highlight: options.tokens };
-        let mut assembled = self.family.assemble(Mode { compact: options.compact, ..self.mode }, input);
+        let mode = Mode { compact: options.compact, no_reuse: options.no_reuse, ..self.mode };
+        let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));
         assembled
     }

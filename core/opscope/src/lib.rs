@@ -17,6 +17,7 @@ mod assemble;
 mod disassemble;
 mod explain;
 mod hex;
+mod patch;
 #[doc(hidden)]
 pub mod playground;
 mod target;

@@ -159,6 +159,16 @@ impl<'a> Assembler<'a> {
         self.section_mut().bytes.extend_from_slice(bytes);
     }
 
+    /// The rows so far, for a family that reorders its instructions once it has seen them all.
+    pub fn rows_mut(&mut self) -> &mut [Placed] {
+        &mut self.rows
+    }
+
+    /// The line of `span` in its own file, from 1.
+    pub fn line_of(&self, span: Span) -> usize {
+        self.files.place(span).line
+    }
+
     pub fn highlight(&mut self, span: Span, style: Style) {
         if let (Some(marks), None) = (&mut self.marks, span.expansion) {
             marks.push(Mark { span: self.files.offsets(span), style });

@@ -22,7 +22,7 @@ pub enum Number {
 
 /// A float, of which a narrow field keeps the top bits.
 ///
-/// Decimal text is rounded to the format, as any compiler does, but is never cut further to fit the field.
+/// Decimal text is rounded to the format, as any compiler does, but is cut to fit the field only if the scope asks.
 /// Hex text is the format's bit pattern.
 pub struct Float {
     pub format: FloatFormat,
@@ -184,12 +184,13 @@ impl Codec for Float {
         })
     }
 
-    fn parse(&self, cursor: &mut Cursor, width: u32, _: &dyn Scope) -> Result<u64, Miss> {
+    fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         let start = cursor.at;
         let negative = !cursor.eat("+") && cursor.eat("-");
         cursor.skip_spaces();
         let pattern = self.magnitude(cursor, width)? ^ if negative { self.format.sign_bit() } else { 0 };
-        if pattern.trailing_zeros() < self.dropped(width) {
+        let kept = || self.format.value(pattern & !ones(self.dropped(width)));
+        if pattern.trailing_zeros() < self.dropped(width) && !scope.may_cut_float(start..cursor.at, kept()) {
             return Err(self.inexact(cursor.text.get(start..cursor.at).unwrap_or(""), pattern, width));
         }
         Ok(pattern >> self.dropped(width))

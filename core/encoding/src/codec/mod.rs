@@ -110,6 +110,11 @@ pub trait Scope {
     fn deferred(&self, _: &mut Cursor) -> Option<Result<i128, Miss>> {
         None
     }
+
+    /// Whether the float at this span may be cut down to the value that its field can hold.
+    fn may_cut_float(&self, _span: Range<usize>, _kept: f64) -> bool {
+        false
+    }
 }
 
 /// Why a codec read no value.
