@@ -93,7 +93,7 @@ impl Family for Gcn {
             )));
         }
         if needed == clrx::DIALECT {
-            return Err(Diagnostic::error(format!("`{format}` cannot be written yet")));
+            return clrx::formats::write(module, format);
         }
         code_object::write(gpu_for(mode, module.target.as_deref()), module, producer).map_err(Diagnostic::error)
     }

@@ -59,7 +59,7 @@ impl Target {
 
     /// Encodes one instruction on its own, at address 0. The bytes are in memory order.
     pub fn encode(&self, text: &str) -> Result<Vec<u8>, Diagnostic> {
-        let input = Input { name: "", text, resolver: &NoIncludes, highlight: false };
+        let input = Input::plain(text);
         let Assembled { mut module, rows, diagnostics, .. } = self.family.assemble_lone(self.mode, input);
         match (diagnostics.into_iter().find(Diagnostic::is_error), rows.as_slice()) {
             (Some(error), _) => Err(error),
@@ -69,7 +69,9 @@ impl Target {
     }
 
     pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
-        let input = Input { name: options.file_name, text, resolver: options, highlight: options.tokens };
+        let (format, producer) = (options.format.unwrap_or(""), options.producer.unwrap_or(PRODUCER));
+        let input =
+            Input { name: options.file_name, text, resolver: options, highlight: options.tokens, format, producer };
         let mode = Mode { compact: options.compact, no_reuse: options.no_reuse, ..self.mode };
         let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));

@@ -45,6 +45,16 @@ pub struct Input<'a> {
     pub resolver: &'a dyn Resolver,
     /// Whether to keep tokens and marks, which only an editor needs.
     pub highlight: bool,
+    /// The container that was asked for, or nothing, and the maker to record in it.
+    pub format: &'a str,
+    pub producer: &'a str,
+}
+
+impl<'a> Input<'a> {
+    /// A text with no name, includes or options.
+    pub fn plain(text: &'a str) -> Input<'a> {
+        Input { name: "", text, resolver: &crate::NoIncludes, highlight: false, format: "", producer: "" }
+    }
 }
 
 #[derive(Clone, Default)]

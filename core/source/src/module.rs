@@ -17,6 +17,8 @@ pub struct Module {
     pub linkage: Linkage,
     /// All of a container that is text, in its order, so that it can be written again whole.
     pub outline: Vec<Part>,
+    /// The whole container, where the fields above do not say enough to write it.
+    pub file: Vec<u8>,
 }
 
 /// A piece of a container that is text.

@@ -7,7 +7,7 @@ use crate::format::{Format, WORD_BYTES, word_of};
 use crate::instruction::find_mnemonic;
 use crate::isa::TABLE;
 use opscope_model::Diagnostic;
-use opscope_source::{Input, Module, NoIncludes};
+use opscope_source::{Input, Module};
 
 pub const FORMAT: &str = "decuda listing";
 
@@ -66,7 +66,7 @@ pub fn read_hex(chip: Chip, text: &str) -> Option<Result<Module, Diagnostic>> {
         rest.starts_with("label") || TABLE.has_mnemonic(&rest[find_mnemonic(rest)])
     };
     text.lines().map(str::trim_start).any(has_text).then(|| {
-        let input = Input { name: "", text, resolver: &NoIncludes, highlight: false };
+        let input = Input::plain(text);
         let assembled = assemble(chip, input, Job::ListedHex);
         match assembled.diagnostics.into_iter().find(Diagnostic::is_error) {
             Some(mut error) => {

@@ -126,7 +126,9 @@ impl Built {
     /// The container that the text came from, or else the one that it makes.
     fn container(&self) -> Option<Vec<u8>> {
         let opened = self.link.container.as_deref().and_then(|name| self.link.file(name)).map(<[u8]>::to_vec);
-        let format = self.target.family.formats().first().filter(|_| !self.assembled.module.kernels.is_empty());
+        let (formats, module) = (self.target.family.formats(), &self.assembled.module);
+        let asked = formats.iter().find(|format| **format == module.format);
+        let format = asked.or(formats.first().filter(|_| !module.kernels.is_empty()));
         opened.or_else(|| self.file(format?).ok())
     }
 

@@ -45,6 +45,13 @@ fn unescaped(string: Statement) -> Result<Vec<u8>, Problem> {
     Ok([&bytes, rest.as_bytes()].concat())
 }
 
+impl Statement<'_> {
+    /// The bytes of a string in double quotes.
+    pub fn string(&self) -> Result<Vec<u8>, Problem> {
+        unescaped(*self)
+    }
+}
+
 pub(super) fn strings(assembler: &mut Assembler, whole: Statement, rest: Statement, end: &[u8]) -> Result<(), Problem> {
     each(assembler, whole, rest, |_, string| Ok([&unescaped(string)?, end].concat()))
 }

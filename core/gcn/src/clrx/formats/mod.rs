@@ -1,63 +1,62 @@
-//! CLRX's output formats.
+//! CLRX's output formats. Each is a [`format::Format`] that writes and a [`format::File`] that reads.
+#![allow(dead_code, unused_imports)]
+
+mod elf;
+mod format;
+mod hsa;
+mod program;
+mod pseudo_op;
+mod registers;
+mod sections;
+mod settings;
+mod shared_code;
+mod source;
+mod state;
+
+pub use registers::{FLAT_SCRATCH, Registers, VCC, XNACK_MASK};
+pub use state::Formats;
 
 use super::Chip;
+use format::{Form, KINDS};
 use opscope_family::Listing;
 use opscope_model::Diagnostic;
-use opscope_source::{Assembler, Input, Module, Problem, Span, Statement, Value};
+use opscope_source::{Input, Module};
+use source::Text;
 
 pub const NAMES: [&str; 4] = ["amd", "amdcl2", "gallium", "rocm"];
-pub const VCC: u8 = 1;
-pub const FLAT_SCRATCH: u8 = 2;
-pub const XNACK_MASK: u8 = 4;
 
-#[derive(Clone, Copy, Default)]
-pub struct Registers {
-    pub sgprs: u32,
-    pub vgprs: u32,
-    pub special: u8,
+/// The file that assembling left in the module.
+pub fn write(module: &Module, format: &str) -> Result<Vec<u8>, Diagnostic> {
+    let missing = || Diagnostic::error(format!("this source is not for `{format}`: start it with `.{format}`"));
+    (module.format == format).then(|| module.file.clone()).ok_or_else(missing)
 }
 
-/// The state of the chosen format during one pass.
-pub struct Formats(Chip);
-
-impl Formats {
-    pub fn new(chip: Chip, _: &Input) -> Formats {
-        Formats(chip)
-    }
-
-    pub fn chip(&self) -> Chip {
-        self.0
-    }
-
-    pub fn statement(&mut self, _: &mut Assembler, _: Statement) {}
-
-    pub fn names(&self) -> Vec<&'static str> {
-        vec![".rawcode", ".gpu"]
-    }
-
-    pub fn directive(
-        &mut self,
-        _: &mut Assembler,
-        name: &str,
-        _: Statement,
-        _: Statement,
-    ) -> Option<Result<(), Problem>> {
-        self.names().contains(&name).then_some(Ok(()))
-    }
-
-    pub fn note_registers(&mut self, _: &mut Assembler, _: Registers) {}
-
-    pub fn relocate(&mut self, _: &mut Assembler, _offset: usize, _: Value, span: Span) -> Result<u32, Problem> {
-        Err(Problem::error(span, "raw code cannot hold an address"))
-    }
-
-    pub fn finish(&mut self, _: &mut Assembler) {}
+pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
+    let (kind, file) = KINDS.iter().find_map(|kind| Some((kind, (kind.open)(bytes)?)))?;
+    Some(match file {
+        Ok(file) => Ok(Module { format: kind.name, file: bytes.to_vec(), ..file.module() }),
+        Err(cause) => Err(Diagnostic::error(format!("cannot read this as {}: {cause}", kind.title))),
+    })
 }
 
-pub fn open(_: &[u8]) -> Option<Result<Module, Diagnostic>> {
-    None
-}
-
-pub fn disassemble(_: Chip, _: &Module, _annotate: bool) -> Option<Listing> {
-    None
+/// Source for a whole container, in the most readable form that gives the same file.
+pub fn disassemble(chip: Chip, module: &Module, annotate: bool) -> Option<Listing> {
+    let kind = format::find(module.format)?;
+    let file = (kind.open)(&module.file)?.ok()?;
+    let listing = |form: Form| {
+        let mut text = Text::new(chip, annotate);
+        text.line(0, &format!("{}\n.gpu {}", kind.pseudo_op, chip.name()));
+        file.write_source(&mut text, form);
+        text.finish()
+    };
+    let is_exact = |listing: &Listing| {
+        let again = super::assemble(chip, Input::plain(&listing.source));
+        again.module.file == module.file && !again.diagnostics.iter().any(Diagnostic::is_error)
+    };
+    let exact = [Form::Configured, Form::Raw].into_iter().map(listing).find(is_exact);
+    Some(exact.unwrap_or_else(|| {
+        let mut listing = listing(Form::Raw);
+        listing.diagnostics.push(Diagnostic::warning("this source does not assemble to the same file"));
+        listing
+    }))
 }

@@ -1,0 +1,125 @@
+//! The text of a container's disassembly.
+
+use super::elf::{self, SHT_PROGBITS};
+use super::sections::{FLAGS, TYPES};
+use crate::clrx::Chip;
+use crate::disassemble::{Marks, Source, spellable};
+use opscope_family::Listing;
+use opscope_model::hex_bytes;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+const INDENT: &str = "    ";
+const BYTES_IN_LINE: usize = 16;
+const LONGEST_STRING: usize = 96;
+
+/// A part of a section of code that is not instructions, and the lines that stand for it. It may be empty.
+pub type Insert = (Range<usize>, Vec<String>);
+
+pub struct Text(Source);
+
+fn is_printable(byte: &u8) -> bool {
+    matches!(byte, b' '..=b'~' | b'\n' | b'\t')
+}
+
+/// In double quotes.
+pub fn string(bytes: &[u8]) -> String {
+    let escape = |byte: &u8| match *byte {
+        b'\n' => "\\n".to_owned(),
+        b'"' | b'\\' => format!("\\{}", char::from(*byte)),
+        b' '..=b'~' => char::from(*byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
+}
+
+/// The name of a kernel or a section, as a string if it has to be.
+pub fn name(name: &str) -> String {
+    if spellable(name) == name { name.to_owned() } else { string(name.as_bytes()) }
+}
+
+/// The pseudo-ops that store these bytes.
+pub fn data(mut bytes: &[u8]) -> Vec<String> {
+    let mut lines = Vec::new();
+    while let Some(first) = bytes.first() {
+        let run = bytes.iter().take_while(|byte| *byte == first).count();
+        let text = bytes.iter().take(LONGEST_STRING).take_while(|byte| is_printable(byte)).count();
+        let row = &bytes[..bytes.len().min(BYTES_IN_LINE)];
+        let (size, line) = if run >= BYTES_IN_LINE {
+            let size = if run == bytes.len() { run } else { run / 4 * 4 };
+            (size, format!(".fill {size}, 1, {first:#04x}"))
+        } else if text >= row.len().max(4) {
+            let size = bytes[..text].iter().position(|byte| *byte == b'\n').map_or(text, |end| end + 1);
+            (size, format!(".ascii {}", string(&bytes[..size])))
+        } else {
+            (row.len(), format!(".byte 0x{}", hex_bytes(row, ", 0x")))
+        };
+        lines.push(line);
+        bytes = &bytes[size..];
+    }
+    lines
+}
+
+pub fn indented(depth: usize, lines: Vec<String>) -> Vec<String> {
+    lines.into_iter().map(|line| INDENT.repeat(depth) + &line).collect()
+}
+
+impl Text {
+    pub(super) fn new(chip: Chip, annotate: bool) -> Text {
+        Text(Source::clrx(chip, annotate))
+    }
+
+    pub fn line(&mut self, depth: usize, text: &str) {
+        self.0.writer.line(&(INDENT.repeat(depth) + text));
+    }
+
+    /// A pseudo-op, and the lines under it.
+    pub fn block(&mut self, depth: usize, heading: &str, lines: &[String]) {
+        self.line(depth, heading);
+        lines.iter().for_each(|line| self.line(depth + 1, line));
+    }
+
+    /// A pseudo-op that opens a section, and the section's bytes.
+    pub fn data(&mut self, depth: usize, heading: &str, bytes: &[u8]) {
+        self.block(depth, heading, &data(bytes));
+    }
+
+    /// A section that the format only passes on.
+    pub fn extra_section(&mut self, depth: usize, section: &elf::Section) {
+        let flags = FLAGS.iter().filter(|flag| section.flags & u64::from(flag.1) != 0).map(|flag| flag.0);
+        let kind = TYPES.iter().find(|kind| kind.1 == section.kind && kind.1 != SHT_PROGBITS).map(|kind| kind.0);
+        let (mut heading, flags) = (format!(".section {}", name(&section.name)), flags.collect::<Vec<u8>>());
+        if !flags.is_empty() || kind.is_some() {
+            heading += &format!(", {}", string(&flags));
+            heading.extend(kind.into_iter().flat_map(|kind| [", ", kind]));
+        }
+        if section.alignment > 1 {
+            heading += &format!(" align={}", section.alignment);
+        }
+        self.data(depth, &heading, &section.bytes);
+        if section.unstored > 0 {
+            self.line(depth + 1, &format!(".skip {}", section.unstored));
+        }
+    }
+
+    /// Instructions, with `inserts` in their places. `references` are the expressions for relocated words, by offset.
+    pub fn code(&mut self, bytes: &[u8], mut inserts: Vec<Insert>, references: BTreeMap<usize, String>) {
+        inserts.retain(|insert| insert.0.end <= bytes.len());
+        inserts.sort_by_key(|insert| (insert.0.start, insert.0.end));
+        let (mut marks, mut ranges, mut at) = (Marks::new(), Vec::new(), 0);
+        for (range, lines) in inserts {
+            if range.start >= at {
+                ranges.push(at..range.start);
+                at = range.end;
+                marks.entry(range.start).or_default().extend(lines);
+            }
+        }
+        ranges.push(at..bytes.len());
+        self.0.references = references;
+        self.0.code(bytes, 0, &ranges, &marks);
+    }
+
+    pub(super) fn finish(self) -> Listing {
+        self.0.writer.finish()
+    }
+}
