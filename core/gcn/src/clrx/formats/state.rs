@@ -183,8 +183,6 @@ impl Formats {
     fn choose_chip(&mut self, assembler: &mut Assembler, op: &PseudoOp) -> Result<(), Problem> {
         match named_chip(&op.name[1..], op.rest)? {
             Some(chip) if chip.level() == self.chip().level() => self.program.platform.chip = chip,
-            // The caller compares the target with those that the source itself spells out.
-            _ if op.whole.span.expansion.is_none() => {}
             _ => {
                 let message = format!("this is for {}, but is read as {}", quoted(op.rest.text), self.chip().name());
                 assembler.report(Problem::warning(op.rest.span, message));
