@@ -103,6 +103,11 @@ pub trait Family: Sync {
     /// The default comes first.
     fn dialects(&self) -> &'static [&'static str];
 
+    /// The dialect that a source's directives belong to, if they belong to one alone. It runs at every keystroke.
+    fn dialect_of(&self, _text: &str) -> Option<&'static str> {
+        None
+    }
+
     /// Every form of the target, for completion, the reference and practice.
     fn forms(&self, mode: Mode) -> Vec<&'static Form>;
 

@@ -1,5 +1,5 @@
 use crate::hex::{self, Hex};
-use crate::{FAMILIES, Target};
+use crate::{Target, families};
 use opscope_family::Family;
 use opscope_model::wording::{count, did_you_mean, list, quoted};
 use opscope_model::{ContainerInfo, Diagnostic, Disassembly, ELF_MAGIC, Reading, UNKNOWN_ELF, Window, build, limits};
@@ -34,7 +34,7 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Option<(&'static dyn Family, Module)>
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Diagnostic::error(limits::INPUT_TOO_LARGE));
     }
-    FAMILIES.iter().find_map(|&family| Some(family.open(bytes)?.map(|module| (family, module)))).transpose()
+    families().iter().find_map(|&family| Some(family.open(bytes)?.map(|module| (family, module)))).transpose()
 }
 
 impl Target {

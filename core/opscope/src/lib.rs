@@ -42,3 +42,10 @@ const FAMILIES: &[&dyn opscope_family::Family] = &[
     #[cfg(feature = "gen9")]
     &opscope_gen9::Gen9,
 ];
+
+/// A worker of the page serves one family, so that it never fetches the code of the others.
+static ONLY_FAMILY: std::sync::OnceLock<&dyn opscope_family::Family> = std::sync::OnceLock::new();
+
+fn families() -> &'static [&'static dyn opscope_family::Family] {
+    ONLY_FAMILY.get().map_or(FAMILIES, std::slice::from_ref)
+}

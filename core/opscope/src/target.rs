@@ -1,4 +1,4 @@
-use crate::FAMILIES;
+use crate::families;
 use opscope_family::{Family, Mode};
 use opscope_model::wording::{did_you_mean, list, quoted};
 use opscope_model::{Diagnostic, ELF_MAGIC, TargetInfo, UNKNOWN_ELF, build};
@@ -16,7 +16,7 @@ pub fn targets() -> Vec<TargetInfo> {
     let levels = |&family: &&'static dyn Family| {
         (0..family.levels().len()).map(move |level| Target { family, mode: Mode { level, ..Mode::default() } }.info())
     };
-    FAMILIES.iter().flat_map(levels).collect()
+    families().iter().flat_map(levels).collect()
 }
 
 impl Target {
@@ -24,9 +24,9 @@ impl Target {
     pub fn new(name: &str) -> Result<Target, Diagnostic> {
         let key = name.to_ascii_lowercase().replace(' ', "");
         let found =
-            FAMILIES.iter().find_map(|&family| Some(family.find_target(&key)?.map(|mode| Target { family, mode })));
+            families().iter().find_map(|&family| Some(family.find_target(&key)?.map(|mode| Target { family, mode })));
         found.unwrap_or_else(|| {
-            let levels = || FAMILIES.iter().flat_map(|family| family.levels());
+            let levels = || families().iter().flat_map(|family| family.levels());
             let aliases = levels().flat_map(|level| level.aliases.iter().copied());
             let known =
                 format!("the targets are {}", list(&levels().map(|level| level.name).collect::<Vec<_>>(), "and"));
@@ -43,7 +43,7 @@ impl Target {
         let names: Vec<String> = match (crate::disassemble::open(input)?, str::from_utf8(input)) {
             (Some((_, module)), _) => module.target.into_iter().collect(),
             (None, _) if input.starts_with(ELF_MAGIC) => return Err(Diagnostic::error(UNKNOWN_ELF)),
-            (None, Ok(text)) => FAMILIES.iter().flat_map(|family| family.named_targets(text)).collect(),
+            (None, Ok(text)) => families().iter().flat_map(|family| family.named_targets(text)).collect(),
             (None, Err(_)) => Vec::new(),
         };
         // The first that is supported, or else the error for the first.
