@@ -167,6 +167,8 @@ pub enum ArgumentKind {
 pub struct Argument {
     pub name: String,
     pub kind: ArgumentKind,
+    /// For a Flint buffer, the type that the program reads or writes it as.
+    pub number_type: NumberType,
     /// Whether the kernel reads it.
     pub is_input: bool,
     /// Whether the kernel writes it.
@@ -176,7 +178,7 @@ pub struct Argument {
 impl Argument {
     #[doc(hidden)]
     pub fn new(name: impl Into<String>, kind: ArgumentKind) -> Self {
-        Self { name: name.into(), kind, is_input: false, is_output: false }
+        Self { name: name.into(), kind, number_type: NumberType::default(), is_input: false, is_output: false }
     }
 
     /// How many values it holds in a run of `count` elements, if the kernel fixes that.
