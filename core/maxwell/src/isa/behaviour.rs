@@ -67,7 +67,6 @@ impl Unit {
     }
 }
 
-#[cfg(feature = "maxas")]
 impl Unit {
     /// Cycles between two instructions in a row on this unit.
     pub fn throughput(self) -> u8 {
