@@ -111,6 +111,16 @@ pub trait Scope {
         None
     }
 
+    /// Switches that change how text is read. The family gives them meaning.
+    fn switches(&self) -> u8 {
+        0
+    }
+
+    /// Reads a symbol that stands for registers, and gives the first and how many there are.
+    fn registers(&self, _: &mut Cursor) -> Result<(u16, u16), Miss> {
+        Err(Miss::Absent)
+    }
+
     /// Whether the float at this span may be cut down to the value that its field can hold.
     fn may_cut_float(&self, _span: Range<usize>, _kept: f64) -> bool {
         false
