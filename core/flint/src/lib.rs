@@ -2,4 +2,31 @@
 //!
 //! This crate is internal to opscope and has no stable API.
 
+mod buffers;
+mod dispatch;
+mod error;
+mod generate;
+mod interpreter;
 pub mod ir;
+mod layout;
+mod passes;
+mod physical;
+mod simulator;
+mod text;
+mod validate;
+
+pub use buffers::{arguments, buffer_types};
+pub use error::Error;
+pub use generate::{Code, generate};
+pub use interpreter::interpret;
+pub use passes::{PASSES, Pass};
+pub use simulator::simulate;
+pub use text::{is_flint, parse, print};
+pub use validate::validate;
+
+/// Runs every pass on a valid program, and generates its code.
+pub fn compile(program: &ir::Program) -> Result<Code, Vec<Error>> {
+    let mut program = program.clone();
+    PASSES.iter().try_for_each(|pass| pass.run(&mut program))?;
+    generate(&program)
+}

@@ -5,13 +5,18 @@
 mod assemble;
 mod compaction;
 mod disassemble;
+pub mod execution;
 mod explain;
+mod generated;
 mod instruction;
 mod isa;
 mod listing;
 mod message;
 mod region;
 mod rules;
+
+pub use generated::encode_line;
+pub use message::SharedMessage;
 
 use instruction::Stored;
 use opscope_encoding::codec::Site;

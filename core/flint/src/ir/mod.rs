@@ -4,11 +4,14 @@
 
 mod build;
 mod operand;
+mod parts;
+mod typing;
 mod words;
 
 pub use operand::{
     Boolean, Destination, Flag, Predicate, REGISTER_BYTES, Region, Register, Registers, Source, Surface,
 };
+pub(crate) use parts::Access;
 pub use words::{Binary, Class, Comparison, Generation, MessageKind, Platform, Type, Unary, Width, Word};
 
 #[derive(Clone, Debug, PartialEq)]

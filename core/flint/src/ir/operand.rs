@@ -99,6 +99,31 @@ impl Source {
     pub fn abs(self) -> Source {
         Source { negate: false, absolute: true, ..self }
     }
+
+    pub(crate) fn has_modifier(self) -> bool {
+        self.negate || self.absolute
+    }
+
+    pub(crate) fn is_immediate(self) -> bool {
+        matches!(self.register, Register::Immediate(_))
+    }
+
+    /// The element that a lane reads, counted from the operand's first.
+    pub(crate) fn element(self, lane: u32) -> u64 {
+        let Some(Region { vstride, width, hstride }) = self.region else { return lane.into() };
+        let (row, column) = (lane / width.max(1), lane % width.max(1));
+        u64::from(row) * u64::from(vstride) + u64::from(column) * u64::from(hstride)
+    }
+
+    /// The first byte that a lane reads.
+    pub(crate) fn byte_of(self, lane: u32) -> u64 {
+        u64::from(self.byte) + self.element(lane) * u64::from(self.kind.bytes())
+    }
+
+    /// The byte after the last that `lanes` read.
+    pub(crate) fn end(self, lanes: u32) -> u64 {
+        (0..lanes).map(|lane| self.byte_of(lane)).max().unwrap_or(0) + u64::from(self.kind.bytes())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,10 @@ pub trait Word: Copy + 'static {
 
     fn name(self) -> &'static str;
 
+    fn names() -> Vec<&'static str> {
+        Self::ALL.iter().map(|each| each.name()).collect()
+    }
+
     fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|each| each.name() == name)
     }
@@ -81,6 +85,8 @@ words!(Binary, "an operation" {
     ShiftRight "shift_right",
     /// Integers are cut toward zero. An unsigned quotient or remainder by 0 is all ones.
     Divide "divide",
+    /// Flint's own name for `Divide` on integers.
+    Quotient "integer_quotient",
     /// It has the sign of the first source. On floats it is exact, as C's `fmodf` is.
     Remainder "remainder",
     /// With one NaN, these give the other source.
@@ -108,7 +114,24 @@ impl Width {
 }
 
 impl Type {
+    pub fn bytes(self) -> u32 {
+        match self {
+            Type::U8 | Type::I8 => 1,
+            Type::U16 | Type::I16 | Type::F16 => 2,
+            Type::U32 | Type::I32 | Type::F32 => 4,
+            Type::U64 | Type::I64 | Type::F64 => 8,
+        }
+    }
+
     pub fn is_32_bit(self) -> bool {
-        matches!(self, Type::U32 | Type::I32 | Type::F32)
+        self.bytes() == 4
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Type::F16 | Type::F32 | Type::F64)
+    }
+
+    pub fn is_signed_integer(self) -> bool {
+        matches!(self, Type::I8 | Type::I16 | Type::I32 | Type::I64)
     }
 }

@@ -48,14 +48,14 @@ pub const ROWS: &[Row] = &[
 /// The number of `:d` as a register's type and as an immediate's.
 const DWORD: u64 = 1;
 
-const JIP: Field = field(
+pub const JIP: Field = field(
     "JIP",
     bits(96, 127),
     Role::Immediate,
     &Distance::FromStart,
     "Where the thread goes if it jumps, in bytes from the start of this instruction.",
 );
-const UIP: Field = JIP
+pub const UIP: Field = JIP
     .at(64)
     .named("UIP")
     .doc("Where the channels that are switched off here come back, in bytes from the start of this instruction.");
@@ -63,7 +63,7 @@ const JUMP: Field = JIP
     .with(&Distance::FromEnd)
     .doc("Where the thread goes, in bytes from the end of this instruction. The text counts from its start.");
 const ENTRY: Field = JIP.with(&Distance::Absolute).doc("The address of the subroutine.");
-const BRANCH_CONTROL: Field =
+pub const BRANCH_CONTROL: Field =
     flag(".b", 28, "On goto, marks a jump backwards. On if and else, says that JIP points at a join inside the block.")
         .named("BranchCtrl");
 

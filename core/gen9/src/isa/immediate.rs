@@ -9,7 +9,7 @@ use opscope_encoding::codec::{Float, FloatFormat, Integer, RESERVED};
 use opscope_model::wording::quoted;
 use std::fmt::Write;
 
-const IMM32: Field = field(
+pub const IMM32: Field = field(
     "Imm",
     bits(96, 127),
     Role::Immediate,

@@ -81,12 +81,13 @@ impl Codec for Descriptor {
     }
 }
 
+/// The bit of the extended descriptor that shows `{EOT}`.
+pub const ENDS_THREAD: u64 = 1 << 5;
+
 /// The extended descriptor, whose bit 5 is not its own but says whether the message `ENDS` the thread.
 struct Extended<const ENDS: bool>;
 
 impl<const ENDS: bool> Extended<ENDS> {
-    const END: u64 = 1 << 5;
-
     /// The bits of the descriptor that a field of this width holds.
     fn held(width: u32) -> Bits {
         if width == EXTENDED.bits.width() { bits(0, 3).and(16, 31) } else { bits(0, 3).and(6, 9).and(16, 31) }
@@ -95,19 +96,19 @@ impl<const ENDS: bool> Extended<ENDS> {
 
 impl<const ENDS: bool> Codec for Extended<ENDS> {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        write!(out, "{:#X}", Self::held(value.width).place(value.bits) as u64 | if ENDS { Self::END } else { 0 })
+        write!(out, "{:#X}", Self::held(value.width).place(value.bits) as u64 | if ENDS { ENDS_THREAD } else { 0 })
             .ok()?;
         Some(value.bits)
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         let (number, held) = (Descriptor.parse(cursor, 32, scope)?, Self::held(width));
-        match number & !(held.mask() as u64 | Self::END) {
-            0 if (number & Self::END != 0) == ENDS => Ok(held.get(number.into())),
+        match number & !(held.mask() as u64 | ENDS_THREAD) {
+            0 if (number & ENDS_THREAD != 0) == ENDS => Ok(held.get(number.into())),
             0 => Err(Miss::Absent),
             spare => Err(Miss::Unfit {
                 message: format!("this instruction has no room for bits {spare:#X} of the extended descriptor"),
-                notes: vec![format!("it holds the bits {:#X}", held.mask() as u64 | Self::END)],
+                notes: vec![format!("it holds the bits {:#X}", held.mask() as u64 | ENDS_THREAD)],
             }),
         }
     }

@@ -2,17 +2,21 @@
 
 use super::{Meaning, SURFACE, number, switch};
 use opscope_encoding::codec::Name;
-use opscope_encoding::{Field, Word, bit, bits, names};
+use opscope_encoding::{Bits, Field, Word, bit, bits, names};
 use opscope_model::wording::count;
 
+pub const MESSAGE_TYPE: Bits = bits(14, 18);
+pub const UNTYPED_READ: u64 = 0x01;
+pub const UNTYPED_WRITE: u64 = 0x09;
+
 const fn message_type(types: &'static [Name]) -> Field {
-    names("MessageType", bits(14, 18), "What is done, and how the addresses and data are arranged.", types)
+    names("MessageType", MESSAGE_TYPE, "What is done, and how the addresses and data are arranged.", types)
 }
 
 const SIMD_DOC: &str = "How many channels the message has addresses for.";
 const SIMD: Field = names("SimdMode", bit(8), SIMD_DOC, &[(0, "", "SIMD8"), (1, "", "SIMD16")]);
 const ATOMIC_SIMD: Field = SIMD.at(12).with_names(&[(0, "", "SIMD16"), (1, "", "SIMD8")]);
-const SURFACE_SIMD: Field =
+pub const SURFACE_SIMD: Field =
     names("SimdMode", bits(12, 13), SIMD_DOC, &[(0, "", "SIMD4x2"), (1, "", "SIMD16"), (2, "", "SIMD8")]);
 const LEGACY_SIMD: Field = switch("LegacySimdMode", 9, "A bit of the SIMD mode that is always set.");
 const SLOT_GROUP: Field = names(
@@ -23,7 +27,7 @@ const SLOT_GROUP: Field = names(
 );
 const ATOMIC_SLOT_GROUP: Field =
     SLOT_GROUP.over(bit(12)).with_names(&[(0, "", "the low eight"), (1, "", "the high eight")]);
-const CHANNEL_MASK: Field = number(
+pub const CHANNEL_MASK: Field = number(
     "ChannelDisableMask",
     bits(8, 11),
     &Meaning(|mask| {
@@ -165,14 +169,14 @@ fn flushed(targets: u64) -> String {
 
 pub fn port_1(descriptor: Word) -> Vec<Field> {
     const TYPE: Field = message_type(&[
-        (0x01, "", "untyped surface read"),
+        (UNTYPED_READ, "", "untyped surface read"),
         (0x02, "", "untyped atomic integer operation"),
         (0x03, "", "untyped atomic integer operation, SIMD4x2"),
         (0x04, "", "media block read"),
         (0x05, "", "typed surface read"),
         (0x06, "", "typed atomic integer operation"),
         (0x07, "", "typed atomic integer operation, SIMD4x2"),
-        (0x09, "", "untyped surface write"),
+        (UNTYPED_WRITE, "", "untyped surface write"),
         (0x0a, "", "media block write"),
         (0x0b, "", "atomic counter operation"),
         (0x0c, "", "atomic counter operation, SIMD4x2"),
@@ -210,7 +214,7 @@ pub fn port_1(descriptor: Word) -> Vec<Field> {
     const WIDTH: Field =
         names("DataWidth", bit(12), "The size of the integer.", &[(0, "", "32 bits"), (1, "", "64 bits")]);
     message(TYPE, descriptor, |kind| match kind {
-        0x01 | 0x09 | 0x11 | 0x19 => vec![SURFACE_SIMD, CHANNEL_MASK],
+        UNTYPED_READ | UNTYPED_WRITE | 0x11 | 0x19 => vec![SURFACE_SIMD, CHANNEL_MASK],
         0x05 | 0x0d => vec![SLOT_GROUP, CHANNEL_MASK],
         0x02 | 0x0b => vec![RETURNS, ATOMIC_SIMD, INTEGER_ATOMIC],
         0x06 => vec![RETURNS, ATOMIC_SLOT_GROUP, INTEGER_ATOMIC],

@@ -159,5 +159,7 @@ pub const SPAWNER: &[Field] = &[
         "What kind of thread sends the message.",
         &[(0, "", "a root thread"), (1, "", "a child thread")],
     ),
-    switch("ResourceSelect", 4, "At the end of a thread, whether its entry in the return buffer is kept."),
+    KEEPS_ENTRY,
 ];
+pub const KEEPS_ENTRY: Field =
+    switch("ResourceSelect", 4, "At the end of a thread, whether its entry in the return buffer is kept.");

@@ -2,6 +2,9 @@
 
 mod data_port;
 mod fixed_function;
+mod shared;
+
+pub use shared::SharedMessage;
 
 use crate::isa::send::{DESCRIPTOR, EXTENDED, EXTENSION, SECOND_LENGTH, SPLIT_EXTENSION, UNIT};
 use crate::isa::{Format, Row};
@@ -41,6 +44,8 @@ const fn switch(name: &'static str, position: u8, doc: &'static str) -> Field {
 
 const REGISTERS: Meaning = Meaning(|registers| count(registers as usize, "register"));
 
+const SPAWNER: u64 = 7;
+const DATA_PORT_1: u64 = 12;
 const UNITS: &[Name] = &[
     (0, "null", "no unit"),
     (2, "smpl", "the sampler"),
@@ -48,12 +53,12 @@ const UNITS: &[Name] = &[
     (4, "dc2", "data cache port 2"),
     (5, "rc", "the render cache"),
     (6, "urb", "the unified return buffer"),
-    (7, "ts", "the thread spawner"),
+    (SPAWNER, "ts", "the thread spawner"),
     (8, "vme", "video motion estimation"),
     (9, "dcro", "the constant cache"),
     (10, "dc0", "data cache port 0"),
     (11, "pixi", "the pixel interpolator"),
-    (12, "dc1", "data cache port 1"),
+    (DATA_PORT_1, "dc1", "data cache port 1"),
     (13, "cre", "check and refinement for video"),
 ];
 const SFID: Field = names("SFID", UNIT, "The shared unit that gets the message.", UNITS);
@@ -102,10 +107,10 @@ fn function_fields(unit: u64, descriptor: Word) -> Option<Vec<Field>> {
         3 => Some(fixed_function::GATEWAY.to_vec()),
         5 => Some(fixed_function::render_cache(descriptor)),
         6 => Some(fixed_function::RETURN_BUFFER.to_vec()),
-        7 => Some(fixed_function::SPAWNER.to_vec()),
+        SPAWNER => Some(fixed_function::SPAWNER.to_vec()),
         9 => Some(data_port::constant_cache(descriptor)),
         10 => Some(data_port::port_0(descriptor)),
-        12 => Some(data_port::port_1(descriptor)),
+        DATA_PORT_1 => Some(data_port::port_1(descriptor)),
         _ => None,
     }
 }

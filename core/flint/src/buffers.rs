@@ -1,0 +1,61 @@
+//! The binding table, and what a program does with each buffer.
+
+use crate::ir::{Buffer, MessageKind, Operation, Program, Surface, Type};
+use opscope_model::compile::{Argument, ArgumentKind, NumberType};
+use opscope_model::sort_by_rank;
+
+/// Gen9 gives the indices above these other meanings, such as shared local memory.
+pub const TABLE_SIZE: usize = 240;
+
+/// The table index of each buffer: the rank of its set and binding. Buffers with the same pair are the same memory.
+pub fn table_indices(buffers: &[Buffer]) -> Vec<usize> {
+    let pair = |buffer: &Buffer| u64::from(buffer.set) << 32 | u64::from(buffer.binding);
+    let mut pairs = Vec::from_iter(buffers.iter().map(pair));
+    sort_by_rank(&mut pairs, |pair| *pair);
+    pairs.dedup();
+    buffers.iter().map(|buffer| pairs.partition_point(|other| *other < pair(buffer))).collect()
+}
+
+pub fn table_index(surface: Surface, indices: &[usize]) -> usize {
+    match surface {
+        Surface::Buffer(buffer) => indices[buffer],
+        Surface::Table(index) => index as usize,
+    }
+}
+
+/// For each buffer, the types that it is first read as and first written as.
+fn uses(program: &Program) -> Vec<[Option<Type>; 2]> {
+    let indices = table_indices(&program.buffers);
+    let mut uses = vec![[None; 2]; indices.len()];
+    for instruction in program.instructions() {
+        let (is_write, kind) = match &instruction.operation {
+            Operation::Load(destination, _) => (false, destination.kind),
+            Operation::Store(_, data) => (true, data.kind),
+            Operation::Message(message) => (message.kind == MessageKind::Write, message.data),
+            _ => continue,
+        };
+        if let Some(used) = instruction.operation.surface().and_then(|each| uses.get_mut(table_index(each, &indices))) {
+            used[usize::from(is_write)].get_or_insert(kind);
+        }
+    }
+    indices.iter().map(|index| uses[*index]).collect()
+}
+
+pub fn arguments(program: &Program) -> Vec<Argument> {
+    let argument = |(buffer, [read, written]): (&Buffer, [Option<Type>; 2])| {
+        let mut argument = Argument::new(buffer.name.clone(), ArgumentKind::Buffer);
+        (argument.is_input, argument.is_output) = (read.is_some(), written.is_some());
+        argument
+    };
+    program.buffers.iter().zip(uses(program)).map(argument).collect()
+}
+
+/// The type that each buffer is read as, or else written as.
+pub fn buffer_types(program: &Program) -> Vec<NumberType> {
+    let number_type = |[read, written]: [Option<Type>; 2]| match read.or(written) {
+        Some(Type::F32) => NumberType::Float,
+        Some(Type::I32) => NumberType::Int32,
+        _ => NumberType::Uint32,
+    };
+    uses(program).into_iter().map(number_type).collect()
+}
