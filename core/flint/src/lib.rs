@@ -12,6 +12,8 @@ mod layout;
 mod passes;
 mod physical;
 mod simulator;
+#[cfg(test)]
+mod tests;
 mod text;
 mod validate;
 

@@ -40,7 +40,7 @@ struct Use {
 /// How one lane of an instruction touches an element.
 fn touch(instruction: &Instruction, lane: u32, element: u64, is_write: bool) -> (Elements, Elements) {
     let (own, shared) = (1 << element, 0x100 << element);
-    let (is_single, is_own) = (instruction.width == Width::Simd1, element == lane.into());
+    let (is_single, is_own) = (instruction.width == Width::Simd1, element == u64::from(lane));
     match is_write {
         false => (if is_own && !is_single { own } else { shared }, 0),
         true if instruction.guard().is_some() => (0, 0),

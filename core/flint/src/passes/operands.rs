@@ -118,7 +118,7 @@ fn legalize(rewriter: &mut Rewriter, mut predicate: Option<Predicate>, mut opera
 
 /// Whether the operand starts a register, and each lane has its own element.
 fn is_whole(operand: Source, lanes: u32) -> bool {
-    operand.byte.is_multiple_of(REGISTER_BYTES) && (0..lanes).all(|lane| operand.element(lane) == lane.into())
+    operand.byte.is_multiple_of(REGISTER_BYTES) && (0..lanes).all(|lane| operand.element(lane) == u64::from(lane))
 }
 
 /// The source as one that a move can read.
