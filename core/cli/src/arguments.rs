@@ -23,6 +23,10 @@ pub enum Command {
     Explain(Explain),
     /// List a container's target, kernels, sections and resources
     Info(Info),
+    /// Compile a Python kernel or Flint IR
+    Compile(crate::compile::Compile),
+    /// Run a Python kernel or Flint IR on the data in a JSON file
+    Run(crate::compile::Run),
     /// Print the playground link for a source, hex text or container
     Link(Link),
     /// Answer one line for each line of standard input

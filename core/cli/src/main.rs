@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod commands;
+mod compile;
 mod files;
 mod report;
 mod terminal;
@@ -20,6 +21,8 @@ fn main() -> ExitCode {
         Command::Disasm(disasm) => commands::disasm(&disasm, &output),
         Command::Explain(explain) => commands::explain(&explain, &output),
         Command::Info(info) => commands::info(&info, &output),
+        Command::Compile(compile) => compile::compile(&compile, &output),
+        Command::Run(run) => compile::run(&run, &output),
         Command::Link(link) => commands::link(&link, &output),
         Command::Batch(batch) => batch::run(&batch, &output),
         Command::Targets { json } => commands::targets(json, &output),

@@ -72,10 +72,13 @@ named! {
     NumberType {
         /// A 32-bit float.
         #[default]
+        #[serde(alias = "f32")]
         Float = "float",
         /// An unsigned 32-bit integer that wraps around.
+        #[serde(alias = "u32")]
         Uint32 = "uint32",
         /// A signed 32-bit integer, for Flint's buffers only.
+        #[serde(alias = "i32")]
         Int32 = "int32",
     }
 }

@@ -11,9 +11,11 @@
 //! # Ok::<(), opscope::Diagnostic>(())
 //! ```
 //!
-//! Each family of GPUs is a Cargo feature, and all are on by default. Nothing here reads or writes a file.
+//! Each family of GPUs is a Cargo feature, as is `compilers`, and all are on by default. Nothing here reads or writes a file.
 
 mod assemble;
+#[cfg(feature = "compilers")]
+mod compile;
 mod disassemble;
 mod explain;
 mod hex;
@@ -23,12 +25,22 @@ pub mod playground;
 mod target;
 
 pub use assemble::{AssembleOptions, ReadInclude};
+#[cfg(feature = "compilers")]
+pub use compile::{compile, kernel_language, passes, run};
 pub use disassemble::{DisassembleOptions, inspect};
+#[cfg(feature = "compilers")]
+pub use opscope_model::compile::{
+    Argument, ArgumentKind, Binding, Buffer, Compilation, CompileOptions, CompileTarget, GeneratedFile, KernelLanguage,
+    Machine, NumberType, Run, RunOptions, Stage,
+};
 pub use opscope_model::{
     Assembly, ContainerInfo, Diagnostic, Disassembly, Elsewhere, Explanation, FieldInfo, Grid, KernelInfo, Layout,
     LegalValue, Place, Reading, Resource, Role, Row, RowKind, SectionInfo, Severity, SymbolInfo, TargetInfo, Token,
     Window,
 };
+#[cfg(feature = "compilers")]
+#[doc(hidden)]
+pub use opscope_vecpy::cpp::check_options as check_compile_options;
 pub use target::{Target, targets};
 
 /// The families in this build.
