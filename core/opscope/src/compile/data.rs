@@ -40,8 +40,8 @@ fn bits(argument: &mut Argument, options: &RunOptions) -> Result<Vec<u32>, Diagn
         None => argument.number_type = input.number_type,
         Some(length) if length != input.values.len() as u64 => {
             let why = match argument.kind {
-                ArgumentKind::Uniform => "is a uniform".to_owned(),
-                ArgumentKind::Fuse => "is a fuse".to_owned(),
+                ArgumentKind::Uniform => "it is a uniform".to_owned(),
+                ArgumentKind::Fuse => "it is a fuse".to_owned(),
                 ArgumentKind::Strided(stride) => format!("its stride is {stride} and the count is {}", options.count),
                 _ => format!("the count is {}", options.count),
             };
