@@ -74,7 +74,7 @@ pub const RAW: Kind = Kind {
     open: |_| None,
 };
 
-pub const KINDS: &[Kind] = &[RAW];
+pub const KINDS: &[Kind] = &[RAW, super::amd::KIND];
 
 pub fn find(name: &str) -> Option<&'static Kind> {
     let name = if name.eq_ignore_ascii_case("catalyst") { "amd" } else { name };

@@ -1,9 +1,11 @@
 //! CLRX's output formats. Each is a [`format::Format`] that writes and a [`format::File`] that reads.
 #![allow(dead_code, unused_imports)]
 
+mod amd;
 mod elf;
 mod format;
 mod hsa;
+mod opencl;
 mod program;
 mod pseudo_op;
 mod registers;

@@ -130,6 +130,7 @@ impl Program {
         self.sections.get_mut(index)?.as_mut()
     }
 
+    /// A section that the format itself knows.
     pub fn find(&self, owner: Owner, name: &str) -> Option<usize> {
         self.indexes.get(&key(owner, name)).copied()
     }
@@ -165,15 +166,14 @@ impl Context<'_, '_> {
         self.program.sections.clear();
         self.program.indexes.clear();
         self.describe(0, Section { owner, name: name.to_owned(), role, key: ".text".to_owned(), ..Section::default() });
-        for owner in [Owner::Main, owner] {
-            self.program.indexes.insert(key(owner, ""), 0);
+        for (owner, name) in [(Owner::Main, ""), (owner, ""), (owner, name)] {
+            self.program.indexes.insert(key(owner, name), 0);
         }
     }
 
     fn describe(&mut self, index: usize, section: Section) {
         let shown = &mut self.assembler.module.sections[index];
         (shown.name, shown.is_code) = (section.name.clone(), section.is_code());
-        self.program.indexes.insert(key(section.owner, &section.name), index);
         self.program.sections.resize(self.program.sections.len().max(index + 1), None);
         self.program.sections[index] = Some(section);
     }
@@ -185,14 +185,17 @@ impl Context<'_, '_> {
 
     /// Goes on in a section of `owner`, with `visitor` as the current owner.
     pub fn visit(&mut self, visitor: Owner, owner: Owner, name: &str, role: Role) {
-        let index = self.program.find(owner, name).unwrap_or_else(|| {
-            let (name, key, kind) = (name.to_owned(), key(owner, name), SHT_PROGBITS);
+        // An extra section may have the name of one that the format makes.
+        let key = key(owner, &if role == Role::Extra { format!("+{name}") } else { name.to_owned() });
+        let index = self.program.indexes.get(&key).copied().unwrap_or_else(|| {
+            let (name, kind) = (name.to_owned(), SHT_PROGBITS);
             self.assembler.enter_section(&key, false);
             let index = self.assembler.section_index();
+            self.program.indexes.insert(key.clone(), index);
             self.describe(index, Section { owner, name, role, kind, key, ..Section::default() });
             index
         });
-        self.program.indexes.insert(key(visitor, ""), index);
+        self.program.indexes.insert(self::key(visitor, ""), index);
         self.resume(visitor);
     }
 

@@ -114,5 +114,10 @@ pub fn settings_of(rsrc1: u64, rsrc2: u64) -> Settings {
     let left = (rsrc2 << 32 | rsrc1) & !stored(&settings);
     settings.set(".pgmrsrc1", left & 0xffff_fc00);
     settings.set(".pgmrsrc2", left >> 32 & FREE_BITS);
+    // `.dims` has no spelling for a fourth axis.
+    if rsrc2 >> 11 & 3 == 3 {
+        settings.remove(".dims");
+        settings.set(".pgmrsrc2", settings.number(".pgmrsrc2") | rsrc2 & DIMS_BITS);
+    }
     settings
 }

@@ -11,6 +11,9 @@ const NOWHERE: u16 = u16::MAX;
 pub const WORD: &[Place] = &[(NOWHERE, 32)];
 pub const BYTE: &[Place] = &[(NOWHERE, 8)];
 
+/// What a driver takes for no resource at all.
+pub const NO_ID: u64 = 0xffff_fffe;
+
 /// The place of a value that fills whole bytes.
 pub const fn bytes(offset: u16, size: u8) -> Place {
     (8 * offset, 8 * size)
@@ -24,6 +27,8 @@ pub enum Shape {
     /// The same, printed in hex.
     Bits,
     AtMost(u32),
+    /// A resource id, or nothing for [`NO_ID`].
+    Id,
     /// A power of two, stored as its exponent less `bias`.
     Power {
         least: u8,
@@ -95,6 +100,8 @@ impl Setting {
                 }
             }
             Shape::AtMost(most) => values[0] = assembler.number(op.exactly::<1>()?[0], 0..=most.into())? as u64,
+            Shape::Id if op.rest.text.is_empty() => values[0] = NO_ID,
+            Shape::Id => values[0] = assembler.number(op.exactly::<1>()?[0], 0..=1023)? as u64,
             Shape::Power { least, most, bias } => {
                 let number = assembler.number(op.exactly::<1>()?[0], 1 << least..=1 << most)?.unsigned_abs();
                 if !number.is_power_of_two() {
@@ -136,6 +143,8 @@ impl Setting {
             Shape::Numbers => list(u64::to_string).join(", "),
             Shape::Bits => list(|value| format!("{value:#x}")).join(", "),
             Shape::AtMost(most) => (first <= most.into()).then(|| first.to_string())?,
+            Shape::Id if first == NO_ID => String::new(),
+            Shape::Id => (first < 1024).then(|| first.to_string())?,
             Shape::Power { least, most, bias } => {
                 let exponent = first + u64::from(bias);
                 (least.into()..=most.into()).contains(&exponent).then(|| (1_u64 << exponent).to_string())?

@@ -14,6 +14,7 @@ pub use object::elf::{
     STT_SECTION,
 };
 use opscope_model::wording::quoted;
+use opscope_source::Module;
 use record::{HEADER, IDENT_SIZE};
 use std::borrow::Cow;
 
@@ -55,6 +56,8 @@ pub struct Elf<'a> {
     /// How many sections lie before the table of sections in the file.
     pub table_after: usize,
     pub table_offset: u64,
+    /// Its table of symbols starts with a real one, and so does the table of their names.
+    pub omits_null_symbol: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,10 +71,12 @@ pub struct Section<'a> {
     pub alignment: u64,
     pub entry_size: u64,
     pub bytes: Cow<'a, [u8]>,
-    /// The size of a section that takes no room in the file.
+    /// How much more its header gives as its size than `bytes` holds.
     pub unstored: u64,
     /// Bytes just before it that belong to no section.
     pub gap: Vec<u8>,
+    /// Its header gives 0 as its offset.
+    pub hides_offset: bool,
     /// Its alignment in the file, where that is not `alignment`.
     pub file_alignment: Option<u64>,
     pub offset: u64,
@@ -139,15 +144,46 @@ impl<'a> Elf<'a> {
         self.sections.iter().position(|section| section.name == name)
     }
 
-    /// The bytes of the first section of this name. One that is not there has none.
-    pub fn content(&self, name: &str) -> &[u8] {
-        self.find(name).map_or(&[], |index| &self.sections[index].bytes)
+    /// The bytes of a section of a file that was read.
+    fn stored(&self, index: Option<usize>) -> &'a [u8] {
+        match index.and_then(|index| self.sections.get(index)) {
+            Some(Section { bytes: Cow::Borrowed(bytes), .. }) => bytes,
+            _ => &[],
+        }
+    }
+
+    /// The bytes of the first section of this name in a file that was read. One that is not there has none.
+    pub fn content(&self, name: &str) -> &'a [u8] {
+        self.stored(self.find(name))
     }
 
     /// The bytes that a symbol covers, where its value is an offset in its section.
-    pub fn content_of(&self, symbol: &Symbol) -> Result<&[u8], String> {
-        let bytes = self.sections.get(symbol.section).map_or(&[][..], |section| &section.bytes);
-        slice(bytes, symbol.value, symbol.size, &format!("the symbol {}", quoted(&symbol.name)))
+    pub fn content_of(&self, symbol: &Symbol) -> Result<&'a [u8], String> {
+        let what = format!("the symbol {}", quoted(&symbol.name));
+        slice(self.stored(Some(symbol.section)), symbol.value, symbol.size, &what)
+    }
+
+    /// The sections that are neither tables nor the first of their name among those `known`.
+    pub fn others(&self, known: &[&str]) -> Vec<&Section<'a>> {
+        let known: Vec<usize> = known.iter().filter_map(|name| self.find(name)).collect();
+        let is_other = |(index, section): &(usize, &Section)| {
+            matches!(section.kind, SHT_PROGBITS | SHT_NOTE | SHT_NOBITS) && !known.contains(index)
+        };
+        self.sections.iter().enumerate().filter(is_other).map(|(_, section)| section).collect()
+    }
+
+    /// Adds the names and sizes of its sections, after `prefix`, and its symbols. Gives the index of its first section.
+    pub fn describe(&self, prefix: &str, module: &mut Module) -> usize {
+        let first = module.sections.len();
+        for section in &self.sections {
+            let name = if section.name.is_empty() { String::new() } else { format!("{prefix}{}", section.name) };
+            module.sections.push(opscope_source::Section { name, unstored: section.size(), ..Default::default() });
+        }
+        for Symbol { name, value, section, .. } in self.symbols(".symtab").unwrap_or_default() {
+            let section = (1..self.sections.len()).contains(&section).then_some(first + section);
+            module.symbols.extend((!name.is_empty()).then_some(opscope_source::Symbol { name, section, value }));
+        }
+        first
     }
 
     pub fn header_size(&self) -> u64 {

@@ -5,14 +5,15 @@ use super::*;
 use opscope_model::limits;
 
 impl<'a> Elf<'a> {
-    /// A `.symtab` that starts with the null symbol, and the content of its table of names, which is section `link`.
+    /// A `.symtab` with these symbols, and the content of its table of names, which is section `link`.
     pub fn symbol_table(&self, symbols: &[Symbol], link: usize) -> (Section<'a>, Vec<u8>) {
-        let (entry_size, mut names) = (SYMBOL.size(self.is_64), vec![0]);
-        let mut entries = vec![0; entry_size as usize];
+        let (entry_size, nulls) = (SYMBOL.size(self.is_64), usize::from(!self.omits_null_symbol));
+        let (mut entries, mut names) = (vec![0; nulls * entry_size as usize], vec![0; nulls]);
+        let empty = symbols.first().filter(|_| nulls == 0).map_or(0, |first| first.name.len());
         for Symbol { name, value, size, binding, kind, other, section } in symbols {
-            let (at, info) = (if name.is_empty() { 0 } else { names.len() as u64 }, u64::from(binding << 4 | kind));
+            let (at, info) = (if name.is_empty() { empty } else { names.len() } as u64, u64::from(binding << 4 | kind));
             SYMBOL.write(self.is_64, [at, *value, *size, info, (*other).into(), *section as u64], &mut entries);
-            names.extend(name.bytes().chain((at > 0).then_some(0)));
+            names.extend(name.bytes().chain((!name.is_empty()).then_some(0)));
         }
         (Section { link: link as u64, entry_size, ..Section::new(".symtab", SHT_SYMTAB, 0, 8, entries) }, names)
     }
@@ -82,7 +83,8 @@ impl<'a> Elf<'a> {
         let (mut table, mut name) = (Vec::new(), 0);
         for section in sections {
             let Section { kind, flags, address, offset, link, info, alignment, entry_size, .. } = *section;
-            let values = [name, kind.into(), flags, address, offset, section.size(), link, info, alignment, entry_size];
+            let stated = if section.hides_offset { 0 } else { offset };
+            let values = [name, kind.into(), flags, address, stated, section.size(), link, info, alignment, entry_size];
             SECTION.write(is_64, values, &mut table);
             put(offset - section.gap.len() as u64, &section.gap);
             put(offset, &section.bytes);
