@@ -3,7 +3,7 @@
 use super::program::{Context, Owner, Role};
 use super::pseudo_op::PseudoOp;
 use super::source::Text;
-use opscope_source::{Module, Problem, Span, Value};
+use opscope_source::{Module, Problem, Span, Statement, Value};
 
 /// The writing side. A new one is made for each pass.
 pub trait Format {
@@ -12,6 +12,9 @@ pub trait Format {
 
     /// Its own pseudo-ops.
     fn names(&self) -> Vec<&'static str>;
+
+    /// Sees each statement before it runs.
+    fn statement(&mut self, _: Statement) {}
 
     /// Runs one of them. `None` means that it is not one.
     fn pseudo_op(&mut self, _: &mut Context, _: &PseudoOp) -> Option<Result<(), Problem>>;
@@ -74,7 +77,7 @@ pub const RAW: Kind = Kind {
     open: |_| None,
 };
 
-pub const KINDS: &[Kind] = &[RAW, super::amd::KIND];
+pub const KINDS: &[Kind] = &[RAW, super::amd::KIND, super::amdcl2::KIND];
 
 pub fn find(name: &str) -> Option<&'static Kind> {
     let name = if name.eq_ignore_ascii_case("catalyst") { "amd" } else { name };

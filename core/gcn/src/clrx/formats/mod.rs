@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod amd;
+mod amdcl2;
 mod elf;
 mod format;
 mod hsa;

@@ -77,6 +77,7 @@ pub struct Kernel {
 /// A 32-bit literal that holds half of an address.
 #[derive(Clone, Copy, Debug)]
 pub struct Relocation {
+    pub span: Span,
     pub section: usize,
     pub offset: usize,
     pub target: Value,
@@ -133,6 +134,10 @@ impl Program {
     /// A section that the format itself knows.
     pub fn find(&self, owner: Owner, name: &str) -> Option<usize> {
         self.indexes.get(&key(owner, name)).copied()
+    }
+
+    pub fn find_extra(&self, owner: Owner, name: &str) -> Option<usize> {
+        self.find(owner, &format!("+{name}"))
     }
 
     pub fn find_kernel(&self, name: &str) -> Option<usize> {

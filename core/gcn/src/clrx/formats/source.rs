@@ -102,6 +102,12 @@ impl Text {
         }
     }
 
+    /// Such sections, after the pseudo-op that goes to their owner.
+    pub fn extra_sections(&mut self, owner: &str, sections: &[&elf::Section]) {
+        sections.first().into_iter().for_each(|_| self.line(0, &format!("\n{owner}")));
+        sections.iter().for_each(|section| self.extra_section(0, section));
+    }
+
     /// Instructions, with `inserts` in their places. `references` are the expressions for relocated words, by offset.
     pub fn code(&mut self, bytes: &[u8], mut inserts: Vec<Insert>, references: BTreeMap<usize, String>) {
         inserts.retain(|insert| insert.0.end <= bytes.len());

@@ -70,6 +70,7 @@ impl Formats {
     /// Called before each statement.
     pub fn statement(&mut self, assembler: &mut Assembler, statement: Statement) {
         self.catch_up(assembler);
+        self.format.statement(statement);
         let mut context = Context { assembler, program: &mut self.program };
         context.note_label(statement);
         let is_watched = context.current().is_some_and(|section| matches!(section.role, Role::Settings | Role::Zeros));
@@ -239,7 +240,7 @@ impl Formats {
     ) -> Result<u32, Problem> {
         let context = Context { assembler, program: &mut self.program };
         let word = self.format.placeholder(&context, target).map_err(|cause| Problem::error(span, cause))?;
-        self.program.relocations.push(Relocation { section: assembler.section_index(), offset, target });
+        self.program.relocations.push(Relocation { span, section: assembler.section_index(), offset, target });
         Ok(word)
     }
 

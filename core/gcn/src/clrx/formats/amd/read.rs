@@ -105,8 +105,7 @@ impl File for Binary<'_> {
         for Kernel { name, description, elf } in &self.kernels {
             let section = elf.describe(&format!("{name}/"), &mut module) + elf.find(TEXT).unwrap_or_default();
             let code = elf.content(TEXT);
-            (module.sections[section].bytes, module.sections[section].unstored) = (code.to_vec(), 0);
-            module.sections[section].is_code = true;
+            fill_with_code(&mut module.sections[section], code);
             let info = program_info(description);
             let resources = [
                 ("vector registers", info.get(&notes::VGPRS).copied()),
@@ -140,8 +139,9 @@ impl File for Binary<'_> {
             text.data(0, ".globaldata", self.global);
         }
         self.kernels.iter().for_each(|kernel| kernel.write_source(text, form, platform));
-        let extra = self.elf.others(if self.kernels.is_empty() { &[COMMENT] } else { &[COMMENT, RODATA, TEXT] });
-        extra.first().into_iter().for_each(|_| text.line(0, "\n.main"));
-        extra.into_iter().for_each(|section| text.extra_section(0, section));
+        text.extra_sections(
+            ".main",
+            &self.elf.others(if self.kernels.is_empty() { &[COMMENT] } else { &[COMMENT, RODATA, TEXT] }),
+        );
     }
 }

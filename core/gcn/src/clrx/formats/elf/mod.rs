@@ -39,6 +39,11 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default())
 }
 
+/// Gives a section that [`Elf::describe`] added its instructions.
+pub fn fill_with_code(section: &mut opscope_source::Section, code: &[u8]) {
+    (section.is_code, section.bytes, section.unstored) = (true, code.to_vec(), 0);
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Elf<'a> {
     pub is_64: bool,

@@ -250,9 +250,7 @@ pub fn resource_ids(arguments: &[Argument], pool_of: &dyn Fn(&Argument) -> Optio
         for (argument, id) in arguments.iter().zip(&mut ids).filter(|(argument, _)| argument.id.is_some() == is_named) {
             let Some(Pool { what, ids, first, shared }) = pool_of(argument) else { continue };
             let name = quoted(&argument.name);
-            let free = || {
-                (first..ids.end).find(|id| Some(*id) == shared && ids.end == id + 1 || !taken.contains(&(what, *id)))
-            };
+            let free = || (first..ids.end).find(|id| Some(*id) == shared || !taken.contains(&(what, *id)));
             *id = argument.id.or_else(free).ok_or_else(|| format!("has no {what} id left for {name}"))?;
             if is_named && !ids.contains(id) {
                 return Err(format!(

@@ -1,0 +1,83 @@
+//! Finds the `.config` or `.hsaconfig` that gives a kernel's metadata, header and stub, if there is one.
+
+use super::super::hsa::{self, CONTROL_SIZE};
+use super::super::registers::{self, ALWAYS_STATED, FLAT_SCRATCH, RESOURCES, Registers, XNACK_MASK};
+use super::super::settings::{Setting, Settings};
+use super::write::{Description, Subject};
+use super::{COMMON, Config, PLAIN, metadata};
+use crate::disassemble::spellable;
+
+/// The settings of a `.config` that would give a header with these.
+fn plain_settings(header: &Settings) -> Settings {
+    let mut settings = header.clone();
+    let implied = [
+        (".sgprsnum", ".reserved_sgprs"),
+        (".vgprsnum", ".workitem_vgpr_count"),
+        (".gdssize", ".gds_segment_size"),
+        (".useargs", ".use_kernarg_segment_ptr"),
+        (".usesetup", ".use_dispatch_ptr"),
+        (".usegeneric", ".use_queue_ptr"),
+    ];
+    implied.into_iter().for_each(|(name, field)| settings.set(name, header.number(field)));
+    settings.remove(".userdatanum");
+    if let (Some([group, item, ..]), true) = (settings.values(".dims"), settings.is_on(".useenqueue")) {
+        settings.set_all(".dims", &[group, item, (item != 2).into()]);
+        // With `.useenqueue`, one list of axes stands for all three of the work-item's.
+        if item == 2 {
+            settings.set_all(".dims", &[group, group.max(1).ilog2().into()]);
+        }
+    }
+    settings
+}
+
+/// The same for `.hsaconfig`, where no register is reserved and so the header says where the kernel's own end.
+fn counted_settings(header: &Settings, subject: Subject) -> Settings {
+    let mut settings = header.clone();
+    let extra = registers::extra_sgprs(subject.platform.chip, subject.used.special | hsa::special_registers(header));
+    for (name, field, extra) in [(".sgprsnum", ".reserved_sgprs", extra), (".vgprsnum", ".reserved_vgprs", 0)] {
+        if let Some([first @ 1.., 0, ..]) = header.values(field) {
+            settings.set(name, first + extra);
+        }
+    }
+    settings
+}
+
+/// The pseudo-op that opens the configuration, its lines, and the control directive if there is one.
+pub fn config<'a>(
+    description: &'a Description,
+    samplers: &[u64],
+    subject: Subject,
+) -> Option<(&'static str, Vec<String>, &'a [u8])> {
+    let config = metadata::read(&description.metadata, subject.platform)?;
+    let control = description.setup.get(CONTROL_SIZE..hsa::SIZE)?;
+    let control = if control.iter().all(|byte| *byte == 0) { &[] } else { control };
+    let mut header = hsa::settings_of(&description.setup);
+    for name in [".cws", ".work_group_size_hint", ".useenqueue"] {
+        config.settings.values(name).into_iter().for_each(|values| header.set_all(name, &values));
+    }
+    let attempt = |is_hsa: bool, mut settings: Settings, subject: Subject| {
+        let tables: &[&[Setting]] = &[RESOURCES, COMMON, if is_hsa { hsa::HEADER } else { PLAIN }];
+        let is_right = |settings: &Settings| {
+            let config = Config { is_hsa, settings: settings.clone(), ..config.clone() };
+            config.describe(subject).is_ok_and(|made| made == *description)
+        };
+        settings
+            .reduce(tables, ALWAYS_STATED, &is_right)
+            .then(|| (if is_hsa { ".hsaconfig" } else { ".config" }, settings.lines(tables)))
+    };
+    // The header also depends on which special registers the code writes.
+    let as_hsa = |special: u8| {
+        let subject = Subject { control, used: Registers { special, ..Registers::default() }, ..subject };
+        attempt(true, counted_settings(&header, subject), subject)
+    };
+    let (heading, mut lines) = attempt(false, plain_settings(&header), subject)
+        .or_else(|| [0, FLAT_SCRATCH, XNACK_MASK].into_iter().find_map(as_hsa))?;
+
+    let hint = Some(&config.vector_type).filter(|name| name.is_empty() || spellable(name) == **name)?;
+    lines.extend((!hint.is_empty()).then(|| format!(".vectypehint {hint}")));
+    lines.extend(samplers.iter().map(|id| format!(".sampler {id}")));
+    let own = config.arguments.strip_prefix(&metadata::setup_arguments(subject.platform.is_64)[..]);
+    lines.extend(own.map(|_| ".setupargs".to_owned()));
+    lines.extend(own.unwrap_or(&config.arguments).iter().map(|argument| argument.print(true)));
+    Some((heading, lines, control))
+}

@@ -1,0 +1,191 @@
+//! Writes the source of an OpenCL 2 binary.
+
+use super::super::elf::{Relocation, number};
+use super::super::format::Form;
+use super::super::hsa::{self, CONTROL};
+use super::super::opencl::METADATA;
+use super::super::opencl::outer::{COMMENT, RODATA, TEXT, write_string};
+use super::super::source::{self, Text};
+use super::inner::{self, CODE_ALIGNMENT, HIGH, SAMPLER_SIZE, SAMPLER_TAG};
+use super::read::{Binary, Kernel};
+use super::relocation_order::Mentions;
+use super::write::Subject;
+use super::*;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// A label at the start of each section of [`DATA`].
+const LABELS: [&str; 3] = ["rwdata", "bssdata", "globaldata"];
+
+/// Relocations that share a label.
+struct Run<'a> {
+    label: String,
+    relocations: &'a [Relocation],
+}
+
+/// The expression for each relocated word, by its offset in all the code.
+fn references(runs: &[Run]) -> BTreeMap<usize, String> {
+    let mut references = BTreeMap::new();
+    for Run { label, relocations } in runs {
+        for Relocation { offset, kind, addend, .. } in *relocations {
+            let address = if *addend == 0 { label.clone() } else { format!("({label}{addend:+})") };
+            references.insert(*offset as usize, address + if *kind == HIGH { ">>32" } else { "&0xffffffff" });
+        }
+    }
+    references
+}
+
+impl Binary<'_> {
+    /// Whether the code needs `.hsalayout`, or seems to have been written with it.
+    fn is_shared(&self) -> bool {
+        let places: Vec<&Range<usize>> = self.inner.kernels.iter().map(|kernel| &kernel.range).collect();
+        let follows = |pair: &[&Range<usize>]| {
+            let is_padded = pair[1].start == pair[0].end.next_multiple_of(CODE_ALIGNMENT);
+            is_padded && self.code[pair[0].end..pair[1].start].iter().all(|byte| *byte == 0)
+        };
+        let (Some(first), Some(last)) = (places.first(), places.last()) else { return false };
+        let is_apart = first.start == 0 && last.end == self.code.len() && places.windows(2).all(follows);
+        let is_unbroken = places.len() > 1 && places.windows(2).all(|pair| pair[0].end == pair[1].start);
+        let has_headers = self.kernels.iter().all(|kernel| kernel.description.setup.len() == hsa::SIZE);
+        !is_apart
+            || is_unbroken && has_headers
+            || !self.inner.relocations.is_sorted_by_key(|relocation| relocation.offset)
+    }
+
+    fn write_data(&self, text: &mut Text, runs: &[Run]) {
+        let inner = &self.inner;
+        for index in [CONSTANTS, 0, ZEROS].into_iter().filter(|index| inner.size_of(*index) > 0) {
+            let alignment = Some(inner.zeros_alignment).filter(|alignment| index == ZEROS && *alignment != 8);
+            text.line(
+                0,
+                &format!("{}{}", DATA[index].1, alignment.map(|size| format!(" align={size}")).unwrap_or_default()),
+            );
+            let mut labels: Vec<&str> =
+                runs.iter().filter(|run| run.relocations[0].symbol == index).map(|run| &*run.label).collect();
+            labels.dedup();
+            labels.iter().for_each(|label| text.line(0, &format!("{label}:")));
+            let lines =
+                if index == ZEROS { vec![format!(".skip {}", inner.zeros)] } else { source::data(inner.data[index]) };
+            lines.iter().for_each(|line| text.line(1, line));
+        }
+        let samplers = inner.samplers.chunks(SAMPLER_SIZE as usize);
+        if samplers
+            .clone()
+            .all(|sampler| sampler.len() == SAMPLER_SIZE as usize && number(sampler, 0, 4) == SAMPLER_TAG)
+        {
+            samplers.for_each(|sampler| text.line(0, &format!(".sampler {:#x}", number(sampler, 4, 4))));
+        } else {
+            text.data(0, SAMPLER_INIT, &inner.samplers);
+        }
+        inner
+            .sampler_offsets
+            .iter()
+            .enumerate()
+            .for_each(|(id, offset)| text.line(0, &format!(".samplerreloc {offset}, {id}")));
+    }
+
+    fn write_description(&self, text: &mut Text, form: Form, index: usize) {
+        let Kernel { name, description, code, samplers } = &self.kernels[index];
+        text.line(0, &format!("\n.kernel {}", source::name(name)));
+        let subject = Subject {
+            index,
+            code: &self.code[code.clone()],
+            used: Default::default(),
+            control: &[],
+            platform: self.platform,
+        };
+        if let Some((heading, lines, control)) =
+            (form == Form::Configured).then(|| recover::config(description, samplers, subject)).flatten()
+        {
+            text.block(1, heading, &lines);
+            return if control.is_empty() { () } else { text.data(1, CONTROL, control) };
+        }
+        text.data(1, METADATA, &description.metadata);
+        if self.inner_elf.is_none() {
+            text.data(1, ISA_METADATA, &description.isa_metadata);
+            text.data(1, STUB, &description.stub);
+        }
+        text.data(1, SETUP, &description.setup);
+    }
+
+    fn write_shared_code(&self, text: &mut Text, runs: &[Run]) {
+        let header = |kernel: &Kernel| {
+            let size = kernel.description.setup.len();
+            (
+                kernel.code.start - size..kernel.code.start,
+                vec![format!("{}:", source::name(&kernel.name)), format!("    .skip {size}")],
+            )
+        };
+        text.line(0, "\n.text");
+        text.code(self.code, self.kernels.iter().map(header).collect(), references(runs));
+    }
+
+    /// Under `.hsalayout` the order of relocations follows from the names of their labels. So each run of them has a
+    /// label of its own, and a trial shows which label must go to which run.
+    fn shared_runs(&self, text: &mut Text) -> Vec<Run<'_>> {
+        let runs = self.inner.relocations.chunk_by(|one, next| one.symbol == next.symbol && one.offset < next.offset);
+        let mut runs: Vec<Run> =
+            runs.enumerate().map(|(index, relocations)| Run { label: format!("data.{index}"), relocations }).collect();
+        if runs.len() > 1 {
+            let labels: Vec<&str> = runs.iter().map(|run| &*run.label).collect();
+            let (declaration, mut trial, mut mentions) =
+                (format!(".local {}", labels.join(", ")), text.sibling(), Mentions::default());
+            text.line(0, &format!("{declaration} # This keeps the order of the relocations."));
+            trial.line(0, &declaration);
+            self.write_data(&mut trial, &runs);
+            self.write_shared_code(&mut trial, &runs);
+            trial.finish().source.lines().for_each(|line| mentions.note(line.trim()));
+            let ordered = mentions.order().into_iter().filter(|name| name.starts_with("data."));
+            runs.iter_mut().zip(ordered).for_each(|(run, label)| run.label = label.to_owned());
+        }
+        runs
+    }
+
+    pub fn write(&self, text: &mut Text, form: Form) {
+        let (platform, is_shared) = (self.platform, self.is_shared());
+        text.line(
+            0,
+            &format!(".{}bit\n.driver_version {}", if platform.is_64 { 64 } else { 32 }, platform.driver_version),
+        );
+        for (index, name) in [(1, ".arch_minor"), (2, ".arch_stepping")] {
+            if self.inner_elf.is_some() && self.inner.architecture[index] != driver::architecture(platform)[index] {
+                text.line(0, &format!("{name} {}", self.inner.architecture[index]));
+            }
+        }
+        write_string(text, ".compile_options", self.options, b"");
+        write_string(text, ".acl_version", self.acl_version, driver::acl_version(platform.driver_version));
+        if is_shared {
+            text.line(0, ".hsalayout");
+            let runs = self.shared_runs(text);
+            self.write_data(text, &runs);
+            (0..self.kernels.len()).for_each(|index| self.write_description(text, form, index));
+            self.write_shared_code(text, &runs);
+        } else {
+            let runs = self
+                .inner
+                .relocations
+                .chunks(1)
+                .map(|one| Run { label: LABELS[one[0].symbol].to_owned(), relocations: one });
+            let runs: Vec<Run> = runs.collect();
+            self.write_data(text, &runs);
+            let references = references(&runs);
+            for (index, Kernel { code, .. }) in self.kernels.iter().enumerate() {
+                self.write_description(text, form, index);
+                text.line(1, TEXT);
+                let own = references
+                    .range(code.clone())
+                    .map(|(offset, expression)| (offset - code.start, expression.clone()));
+                text.code(&self.code[code.clone()], Vec::new(), own.collect());
+            }
+        }
+        let loaded = [DATA[0].2, DATA[1].2, DATA[2].2, inner::CODE, inner::SAMPLERS, ".note"];
+        text.extra_sections(".inner", &self.inner_elf.as_ref().map(|elf| elf.others(&loaded)).unwrap_or_default());
+        let known = [
+            (COMMENT, true),
+            (RODATA, !self.kernels.is_empty()),
+            (TEXT, !self.kernels.is_empty() || self.inner_elf.is_some()),
+        ];
+        let known: Vec<&str> = known.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| *name).collect();
+        text.extra_sections(".main", &self.outer.others(&known));
+    }
+}
