@@ -26,7 +26,7 @@ pub trait Format {
     fn enter_section(&mut self, _: &mut Context, name: &str, _: &PseudoOp) -> Result<(), Problem>;
 
     /// The word to store in a literal that the loader fills with half of this address, or why it cannot.
-    fn placeholder(&self, _: &Context, _target: Value) -> Result<u32, &'static str> {
+    fn placeholder(&mut self, _: &Context, _target: Value) -> Result<u32, &'static str> {
         Err("an address is known only when the code is loaded, and this format has no relocations")
     }
 

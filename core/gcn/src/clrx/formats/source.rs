@@ -4,8 +4,11 @@ use super::elf::{self, SHT_PROGBITS};
 use super::sections::{FLAGS, TYPES};
 use crate::clrx::Chip;
 use crate::disassemble::{Marks, Source, spellable};
+use crate::instruction::{Stored, WORD_BYTES};
+use opscope_encoding::codec::Site;
 use opscope_family::Listing;
 use opscope_model::hex_bytes;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -16,7 +19,10 @@ const LONGEST_STRING: usize = 96;
 /// A part of a section of code that is not instructions, and the lines that stand for it. It may be empty.
 pub type Insert = (Range<usize>, Vec<String>);
 
-pub struct Text(Source);
+pub struct Text {
+    chip: Chip,
+    source: Source,
+}
 
 fn is_printable(byte: &u8) -> bool {
     matches!(byte, b' '..=b'~' | b'\n' | b'\t')
@@ -66,11 +72,16 @@ pub fn indented(depth: usize, lines: Vec<String>) -> Vec<String> {
 
 impl Text {
     pub(super) fn new(chip: Chip, annotate: bool) -> Text {
-        Text(Source::clrx(chip, annotate))
+        Text { chip, source: Source::clrx(chip, annotate) }
+    }
+
+    /// An empty text for the same chip.
+    pub fn sibling(&self) -> Text {
+        Text::new(self.chip, false)
     }
 
     pub fn line(&mut self, depth: usize, text: &str) {
-        self.0.writer.line(&(INDENT.repeat(depth) + text));
+        self.source.writer.line(&(INDENT.repeat(depth) + text));
     }
 
     /// A pseudo-op, and the lines under it.
@@ -108,8 +119,23 @@ impl Text {
         sections.iter().for_each(|section| self.extra_section(0, section));
     }
 
+    /// Whether the word at `offset` is the literal of an instruction just before it.
+    fn is_literal(&self, code: &[u8], offset: usize) -> bool {
+        let Some(bytes) = offset.checked_sub(WORD_BYTES).and_then(|start| code.get(start..)) else { return false };
+        let is_asked = Cell::new(false);
+        let label = |_| {
+            is_asked.set(true);
+            None
+        };
+        let stored = Stored::read(self.chip.device(), bytes, &Site { address: 0, label: &label });
+        stored.is_legal && stored.size == 2 * WORD_BYTES && is_asked.get()
+    }
+
     /// Instructions, with `inserts` in their places. `references` are the expressions for relocated words, by offset.
     pub fn code(&mut self, bytes: &[u8], mut inserts: Vec<Insert>, references: BTreeMap<usize, String>) {
+        let words = references.iter().filter(|(offset, _)| !self.is_literal(bytes, **offset));
+        inserts
+            .extend(words.map(|(&offset, value)| (offset..offset + WORD_BYTES, vec![format!("{INDENT}.int {value}")])));
         inserts.retain(|insert| insert.0.end <= bytes.len());
         inserts.sort_by_key(|insert| (insert.0.start, insert.0.end));
         let (mut marks, mut ranges, mut at) = (Marks::new(), Vec::new(), 0);
@@ -121,11 +147,11 @@ impl Text {
             }
         }
         ranges.push(at..bytes.len());
-        self.0.references = references;
-        self.0.code(bytes, 0, &ranges, &marks);
+        self.source.references = references;
+        self.source.code(bytes, 0, &ranges, &marks);
     }
 
     pub(super) fn finish(self) -> Listing {
-        self.0.writer.finish()
+        self.source.writer.finish()
     }
 }

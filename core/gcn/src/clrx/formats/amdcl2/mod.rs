@@ -97,6 +97,9 @@ struct OpenCl2 {
     /// For each kernel. Their settings are in the program's kernels until the file is written.
     configs: Vec<Config>,
     mentions: Mentions,
+    /// The text of the current statement, and for each of the program's relocations the label that it names.
+    statement: String,
+    relocated: Vec<String>,
 }
 
 fn require_inner_file(context: &Context, op: &PseudoOp) -> Result<(), Problem> {
@@ -212,6 +215,7 @@ impl Format for OpenCl2 {
 
     fn statement(&mut self, statement: Statement) {
         self.mentions.note(statement.text);
+        statement.text.clone_into(&mut self.statement);
     }
 
     fn pseudo_op(&mut self, context: &mut Context, op: &PseudoOp) -> Option<Result<(), Problem>> {
@@ -262,11 +266,16 @@ impl Format for OpenCl2 {
         Ok(())
     }
 
-    fn placeholder(&self, context: &Context, target: Value) -> Result<u32, &'static str> {
+    fn placeholder(&mut self, context: &Context, target: Value) -> Result<u32, &'static str> {
         let is_data = DATA.iter().any(|names| target.section == context.program.find(Owner::Inner, names.0));
         match context.current() {
             Some(section) if !section.is_code() => Err("the loader fills in addresses only in a kernel's code"),
-            _ if is_data => Ok(PLACEHOLDER),
+            _ if is_data => {
+                let is_there =
+                    |word: &&str| context.assembler.evaluate(word, 0).is_ok_and(|it| it.0.section == target.section);
+                self.relocated.push(relocation_order::words(&self.statement).find(is_there).unwrap_or("").to_owned());
+                Ok(PLACEHOLDER)
+            }
             _ => Err("the loader fills in only addresses in `.globaldata`, `.rwdata` and `.bssdata`"),
         }
     }

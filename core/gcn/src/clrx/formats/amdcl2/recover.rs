@@ -35,7 +35,7 @@ fn counted_settings(header: &Settings, subject: Subject) -> Settings {
     let mut settings = header.clone();
     let extra = registers::extra_sgprs(subject.platform.chip, subject.used.special | hsa::special_registers(header));
     for (name, field, extra) in [(".sgprsnum", ".reserved_sgprs", extra), (".vgprsnum", ".reserved_vgprs", 0)] {
-        if let Some([first @ 1.., 0, ..]) = header.values(field) {
+        if let Some([first @ (1..), 0, ..]) = header.values(field) {
             settings.set(name, first + extra);
         }
     }

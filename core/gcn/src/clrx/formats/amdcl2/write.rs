@@ -10,8 +10,7 @@ use super::inner::{self, CODE_ALIGNMENT, HIGH, Inner, LOW, SAMPLER_SIZE, SAMPLER
 use super::*;
 use opscope_model::limits;
 use opscope_model::wording::count;
-use opscope_source::AddressPart;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub const OPTIONS: &str = "__OpenCL_compiler_options";
@@ -96,14 +95,14 @@ impl OpenCl2 {
         descriptions: &[Description],
         inner: &mut Inner,
     ) -> Result<BTreeMap<usize, usize>, Problem> {
-        let mut starts = BTreeMap::new();
+        let (mut starts, mut labelled) = (BTreeMap::new(), BTreeSet::new());
         inner.code = context.bytes(Owner::Inner, TEXT).unwrap_or_default().to_vec();
         for (index, (section, mut range)) in self.places(context)?.into_iter().enumerate() {
             let (kernel, setup) = (&context.program.kernels[index], &descriptions[index].setup);
             if self.is_shared {
                 let has_none = !context.is_configured(index) && context.bytes(Owner::Kernel(index), SETUP).is_none();
                 let size = if has_none { hsa::SIZE } else { setup.len() };
-                if range.len() < size.max(1) || starts.insert(usize::MAX - range.start, 0).is_some() {
+                if range.len() < size.max(1) || !labelled.insert(range.start) {
                     return Err(
                         context.kernel_error(index, &format!("needs `.skip {size}` after its label, for its header"))
                     );
@@ -137,7 +136,7 @@ impl OpenCl2 {
             ranks.extend(self.mentions.order().into_iter().map(str::to_owned).zip(0_usize..));
         }
         let mut ranked = Vec::new();
-        for relocation in &context.program.relocations {
+        for (relocation, label) in context.program.relocations.iter().zip(&self.relocated) {
             let target = relocation.target;
             let symbol = DATA
                 .iter()
@@ -150,11 +149,11 @@ impl OpenCl2 {
                 ));
             }
             let offset = (starts.get(&relocation.section).unwrap_or(&0) + relocation.offset) as u64;
-            let kind = if target.part == AddressPart::High { HIGH } else { LOW };
-            let rank = ranks.get(&relocation.symbol).map_or(0, |rank| *rank as u64);
+            let kind = if false /*PART*/ { HIGH } else { LOW };
+            let rank = ranks.get(label).map_or(0, |rank| *rank as u64);
             ranked.push((rank << 32 | offset, Relocation { offset, symbol, kind, addend: target.number as i64 }));
         }
-        opscope_model::sort_by_rank(&mut ranked, |each| each.0.into());
+        opscope_model::sort_by_rank(&mut ranked, |each| each.0);
         Ok(ranked.into_iter().map(|each| each.1).collect())
     }
 
