@@ -78,7 +78,9 @@ impl Source {
         let (hole, after) = rest.split_once('>').unwrap();
         let filling = match (hole.parse::<u64>(), hole.split_once('-')) {
             (Ok(end), _) => self.random.u64(..end).to_string(),
-            (_, Some((least, most))) if !hole.contains('|') => self.random.u64(least.parse::<u64>().unwrap()..=most.parse().unwrap()).to_string(),
+            (_, Some((least, most))) if !hole.contains('|') => {
+                self.random.u64(least.parse::<u64>().unwrap()..=most.parse().unwrap()).to_string()
+            }
             _ => self.pick(hole, "|").to_owned(),
         };
         format!("{before}{filling}{}", self.fill(after))
@@ -182,7 +184,7 @@ impl Source {
     }
 
     fn extra_section(&mut self) {
-        self.line(".section <.one|.two|.brig|.metadata><|, \"a\"|, \"awx\", @progbits|, \"\", @note|, \"w\", @nobits><|| align=16>");
+        self.line(".section <.one|.two|.brig|.metadata><|, \"a\", @progbits|, \"awx\", @progbits|, \"\", @note|, \"w\", @nobits><|| align=16>");
         self.line(".skip <1-20>");
     }
 
@@ -190,18 +192,25 @@ impl Source {
         if !self.is_amdcl2 {
             return self.line("<||.globaldata\n.fill 44, 1, 7>");
         }
-        for (index, opening) in ["<.globaldata|.rodata>", "<.rwdata|.data>", ".bssdata<|| align=4| align=64>"].into_iter().enumerate() {
+        for (index, opening) in
+            ["<.globaldata|.rodata>", "<.rwdata|.data>", ".bssdata<|| align=4| align=64>"].into_iter().enumerate()
+        {
             if self.is_new && self.sometimes(2) {
                 self.line(&format!(".main\n{opening}"));
                 for number in 0..self.random.u32(1..=6) {
                     let label = self.fill(&format!("<table|pool|x|counter>{index}{number}"));
-                    self.line(&format!("{label}: {}", if index == 2 { ".skip <1-99>" } else { ".fill <24-60>, 1, <256>" }));
+                    self.line(&format!(
+                        "{label}: {}",
+                        if index == 2 { ".skip <1-99>" } else { ".fill <24-60>, 1, <256>" }
+                    ));
                     self.labels.push(label);
                 }
                 if index == 0 && self.sometimes(2) {
                     self.samplers = self.random.u32(1..=3) as usize;
                     let is_listed = !self.maybe(3, ".samplerinit");
-                    (0..self.samplers).for_each(|_| self.line(if is_listed { ".sampler <64>" } else { ".int <0x10008|0x10008|7>, <64>" }));
+                    (0..self.samplers).for_each(|_| {
+                        self.line(if is_listed { ".sampler <64>" } else { ".int <0x10008|0x10008|7>, <64>" })
+                    });
                     let count = self.samplers * usize::from(self.sometimes(2));
                     (0..count).for_each(|id| self.line(&format!(".samplerreloc <0|8|16>, {id}")));
                 }
@@ -249,7 +258,15 @@ impl Source {
 
 pub fn source(seed: u64) -> String {
     let (random, is_amdcl2) = (Rng::with_seed(seed), seed % 2 == 1);
-    let mut source = Source { random, text: String::new(), is_amdcl2, is_new: false, has_flat: false, labels: Vec::new(), samplers: 0 };
+    let mut source = Source {
+        random,
+        text: String::new(),
+        is_amdcl2,
+        is_new: false,
+        has_flat: false,
+        labels: Vec::new(),
+        samplers: 0,
+    };
     source.heading();
     let kernels = if source.sometimes(25) { 0 } else { source.random.u32(1..=3) };
     let is_shared = is_amdcl2 && source.is_new && kernels > 0 && source.maybe(3, ".hsalayout");
@@ -258,7 +275,11 @@ pub fn source(seed: u64) -> String {
     }
     for index in 0..kernels {
         source.line(&format!(".kernel k{index}"));
-        if source.sometimes(5) { source.raw_description() } else { source.config() }
+        if source.sometimes(5) {
+            source.raw_description()
+        } else {
+            source.config()
+        }
         if !is_amdcl2 {
             source.maybe(6, ".data\n.fill <99>, 1, <2>");
         }

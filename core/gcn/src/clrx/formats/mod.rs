@@ -23,7 +23,7 @@ use super::Chip;
 use format::{Form, KINDS};
 use opscope_family::Listing;
 use opscope_model::Diagnostic;
-use opscope_source::{Input, Module};
+use opscope_source::{Assembled, Input, Module};
 use source::Text;
 
 pub const NAMES: [&str; 4] = ["amd", "amdcl2", "gallium", "rocm"];
@@ -42,24 +42,39 @@ pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
     })
 }
 
-/// Source for a whole container, in the most readable form that gives the same file.
+/// Says how the file that a source gives, if it gives one, departs from the `original`.
+fn departure(original: &Module, again: &Assembled) -> Diagnostic {
+    if let Some(error) = again.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        return Diagnostic::warning(format!("CLRX's language cannot describe this file: {}", error.message));
+    }
+    let at = original.file.iter().zip(&again.module.file).take_while(|(one, other)| one == other).count();
+    let notes = [
+        "assembling lays a file out as clrxasm does, and CLRX's language has no words for another order of sections, \
+        or for further symbols"
+            .to_owned(),
+    ];
+    Diagnostic::warning(format!("this source gives a file that differs from this one at byte {at:#x}"))
+        .with_notes(notes)
+}
+
+/// Source for a whole container: with configurations, unless raw sections come closer to the file.
 pub fn disassemble(chip: Chip, module: &Module, annotate: bool) -> Option<Listing> {
     let kind = format::find(module.format)?;
     let file = (kind.open)(&module.file)?.ok()?;
-    let listing = |form: Form| {
+    let attempt = |form: Form| {
         let mut text = Text::new(chip, annotate);
         text.line(0, &format!("{}\n.gpu {}", kind.pseudo_op, chip.name()));
         file.write_source(&mut text, form);
-        text.finish()
-    };
-    let is_exact = |listing: &Listing| {
+        let mut listing = text.finish();
         let again = super::assemble(chip, Input::plain(&listing.source));
-        again.module.file == module.file && !again.diagnostics.iter().any(Diagnostic::is_error)
+        let is_clean = !again.diagnostics.iter().any(Diagnostic::is_error);
+        listing.diagnostics.extend((!is_clean || again.module.file != module.file).then(|| departure(module, &again)));
+        (listing, is_clean.then_some(again.module.file))
     };
-    let exact = [Form::Configured, Form::Raw].into_iter().map(listing).find(is_exact);
-    Some(exact.unwrap_or_else(|| {
-        let mut listing = listing(Form::Raw);
-        listing.diagnostics.push(Diagnostic::warning("this source does not assemble to the same file"));
-        listing
-    }))
+    let (configured, made) = attempt(Form::Configured);
+    if made.as_ref() == Some(&module.file) {
+        return Some(configured);
+    }
+    let (raw, made_raw) = attempt(Form::Raw);
+    Some(if made_raw.is_none() || made_raw == made { configured } else { raw })
 }

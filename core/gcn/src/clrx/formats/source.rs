@@ -14,6 +14,7 @@ use std::ops::Range;
 
 const INDENT: &str = "    ";
 const BYTES_IN_LINE: usize = 16;
+const SHORTEST_STRING: usize = 6;
 const LONGEST_STRING: usize = 96;
 
 /// A part of a section of code that is not instructions, and the lines that stand for it. It may be empty.
@@ -49,12 +50,13 @@ pub fn data(mut bytes: &[u8]) -> Vec<String> {
     let mut lines = Vec::new();
     while let Some(first) = bytes.first() {
         let run = bytes.iter().take_while(|byte| *byte == first).count();
-        let text = bytes.iter().take(LONGEST_STRING).take_while(|byte| is_printable(byte)).count();
-        let row = &bytes[..bytes.len().min(BYTES_IN_LINE)];
+        let text_at = |at: usize| bytes[at..].iter().take(LONGEST_STRING).take_while(|byte| is_printable(byte)).count();
+        let (text, most) = (text_at(0), bytes.len().min(BYTES_IN_LINE));
+        let row = &bytes[..(1..most).find(|at| text_at(*at) >= SHORTEST_STRING).unwrap_or(most)];
         let (size, line) = if run >= BYTES_IN_LINE {
             let size = if run == bytes.len() { run } else { run / 4 * 4 };
             (size, format!(".fill {size}, 1, {first:#04x}"))
-        } else if text >= row.len().max(4) {
+        } else if text >= SHORTEST_STRING {
             let size = bytes[..text].iter().position(|byte| *byte == b'\n').map_or(text, |end| end + 1);
             (size, format!(".ascii {}", string(&bytes[..size])))
         } else {

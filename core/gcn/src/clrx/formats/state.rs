@@ -1,5 +1,6 @@
 //! The chosen format during one pass, and the pseudo-ops that every format has.
 
+use super::elf::SHT_NOBITS;
 use super::format::{self, Format, KINDS, Kind, RAW};
 use super::program::{Context, Owner, Program, Relocation, Role, VERSION};
 use super::pseudo_op::{PseudoOp, name, name_or_string, unknown};
@@ -73,7 +74,10 @@ impl Formats {
         self.format.statement(statement);
         let mut context = Context { assembler, program: &mut self.program };
         context.note_label(statement);
-        let is_watched = context.current().is_some_and(|section| matches!(section.role, Role::Settings | Role::Zeros));
+        let is_watched = context.current().is_some_and(|section| {
+            matches!(section.role, Role::Settings | Role::Zeros)
+                || section.role == Role::Extra && section.kind == SHT_NOBITS
+        });
         self.watched = is_watched.then(|| (statement.span, assembler.section_index(), assembler.offset()));
     }
 
@@ -87,7 +91,9 @@ impl Formats {
         let added = assembler.module.sections[index].bytes.get(offset..).unwrap_or_default();
         let message = match self.program.section(index).map(|section| section.role) {
             Some(Role::Settings) if !added.is_empty() => "only settings belong here: put `.text` before code",
-            Some(Role::Zeros) if added.iter().any(|byte| *byte != 0) => "this section has only zeros: use `.skip`",
+            Some(Role::Zeros | Role::Extra) if added.iter().any(|byte| *byte != 0) => {
+                "this section has only zeros: use `.skip`"
+            }
             _ => return,
         };
         assembler.report(Problem::error(span, message));

@@ -92,9 +92,9 @@ impl Kernel<'_> {
         if let Some(data) = data.filter(|data| data.entry_size != 0 || *data.bytes != [0; USUAL_DATA_SIZE]) {
             text.data(1, ".data", &data.bytes);
         }
-        text.line(1, TEXT);
+        text.line(0, TEXT);
         text.code(self.elf.content(TEXT), Vec::new(), Default::default());
-        self.elf.others(&[TEXT, ".data"]).into_iter().for_each(|section| text.extra_section(1, section));
+        self.elf.others(&[TEXT, ".data"]).into_iter().for_each(|section| text.extra_section(0, section));
     }
 }
 

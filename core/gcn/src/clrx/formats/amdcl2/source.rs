@@ -100,6 +100,8 @@ impl Binary<'_> {
             text.block(1, heading, &lines);
             return if control.is_empty() { () } else { text.data(1, CONTROL, control) };
         }
+        let arguments = metadata::read(&description.metadata, self.platform).unwrap_or_default().arguments;
+        arguments.iter().for_each(|argument| text.line(1, &format!("# {}", argument.print(true))));
         text.data(1, METADATA, &description.metadata);
         if self.inner_elf.is_none() {
             text.data(1, ISA_METADATA, &description.isa_metadata);
@@ -171,7 +173,7 @@ impl Binary<'_> {
             let references = references(&runs);
             for (index, Kernel { code, .. }) in self.kernels.iter().enumerate() {
                 self.write_description(text, form, index);
-                text.line(1, TEXT);
+                text.line(0, TEXT);
                 let own = references
                     .range(code.clone())
                     .map(|(offset, expression)| (offset - code.start, expression.clone()));
