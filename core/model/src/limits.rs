@@ -4,12 +4,15 @@
 pub const INPUT_BYTES: usize = 128 << 20;
 /// Bytes of output.
 pub const OUTPUT_BYTES: usize = 256 << 20;
-/// Depth of brackets and of includes.
+/// Depth of brackets, includes, macros, repetitions, conditions and scopes.
 pub const NESTING: usize = 256;
 /// Statements in one pass over a source, after expansion.
 pub const STATEMENTS: usize = 10_000_000;
+/// Bytes of text that one pass over a source makes and reads, after expansion.
+pub const EXPANDED_BYTES: usize = 256 << 20;
 
 pub const INPUT_TOO_LARGE: &str = "the input is over the limit of 128 MiB";
 pub const OUTPUT_TOO_LARGE: &str = "the output is over the limit of 256 MiB";
 pub const NESTED_TOO_DEEP: &str = "this nests past the limit of 256 levels";
 pub const TOO_MANY_STATEMENTS: &str = "the source expands past the limit of 10 million lines";
+pub const TOO_MUCH_TEXT: &str = "the source expands past the limit of 256 MiB of text";

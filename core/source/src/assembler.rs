@@ -1,39 +1,13 @@
 //! The state of one pass over a source, which directives and families add to.
 
-use crate::expression::Evaluator;
 use crate::files::Files;
-use crate::symbols::{Definition, Symbols};
-use crate::{Dialect, ExpressionError, Module, Section, Span, Statement, Value};
+use crate::problems::Problems;
+use crate::symbols::Symbols;
+use crate::{Dialect, Module, Problem, Section, Span, Value};
 use opscope_model::playground::{Mark, Style};
-use opscope_model::wording::{did_you_mean, quoted, signed_hex};
-use opscope_model::{Diagnostic, Row, RowKind, Token, build, limits};
+use opscope_model::{Row, RowKind, Token, build, limits};
 use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
-
-/// How many names one pass may compare in search of suggestions. It keeps many errors from taking quadratic time.
-const SUGGESTION_BUDGET: usize = 1_000_000;
-
-/// A diagnostic that has a span but no place yet.
-#[derive(Clone, Debug)]
-pub struct Problem {
-    pub span: Span,
-    pub diagnostic: Box<Diagnostic>,
-}
-
-impl Problem {
-    pub fn error(span: Span, message: impl Into<String>) -> Problem {
-        Problem { span, diagnostic: Diagnostic::error(message).into() }
-    }
-
-    pub fn warning(span: Span, message: impl Into<String>) -> Problem {
-        Problem { span, diagnostic: Diagnostic::warning(message).into() }
-    }
-
-    pub fn with_notes(self, notes: impl IntoIterator<Item = String>) -> Problem {
-        Problem { diagnostic: self.diagnostic.with_notes(notes).into(), ..self }
-    }
-}
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A row whose offset counts from the start of its section.
 #[derive(Clone, Debug)]
@@ -49,14 +23,19 @@ pub struct Assembler<'a> {
     pub(crate) symbols: Symbols,
     pub(crate) rows: Vec<Placed>,
     pub(crate) marks: Option<Vec<Mark>>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Problems,
     /// Set when a limit is passed, which ends the pass.
     pub(crate) is_stopped: bool,
     pub(crate) gnu: crate::gnu::State,
+    /// Set from the second round of a repetition, whose text has been highlighted.
+    pub(crate) is_repeating: bool,
+    /// After `.struct`, the offset that labels get. Nothing is stored there.
+    pub(crate) structure: Option<i128>,
+    pub(crate) absolute_sections: BTreeSet<usize>,
     section: usize,
     sections_by_name: BTreeMap<String, usize>,
     output_size: usize,
-    suggestion_budget: Cell<usize>,
+    pub(crate) names_compared: Cell<usize>,
 }
 
 impl<'a> Assembler<'a> {
@@ -68,19 +47,22 @@ impl<'a> Assembler<'a> {
             symbols,
             rows: Vec::new(),
             marks: highlight.then(Vec::new),
-            problems: Vec::new(),
+            problems: Problems::default(),
             is_stopped: false,
             gnu: Default::default(),
+            is_repeating: false,
+            structure: None,
+            absolute_sections: BTreeSet::new(),
             section: 0,
             sections_by_name: BTreeMap::from([(".text".to_owned(), 0)]),
             output_size: 0,
-            suggestion_budget: Cell::new(SUGGESTION_BUDGET),
+            names_compared: Cell::new(0),
         }
     }
 
     /// An assembler with no source, for evaluating the operands of a lone instruction.
     pub fn empty(dialect: &'a Dialect) -> Self {
-        Assembler::new(dialect, Files::default(), Symbols::default(), false)
+        Assembler::new(dialect, Files::default(), Symbols::new(dialect), false)
     }
 
     pub fn section_index(&self) -> usize {
@@ -110,24 +92,41 @@ impl<'a> Assembler<'a> {
 
     /// Goes on in the section of this name, which is made if it is new.
     pub fn enter_section(&mut self, name: &str, is_code: bool) {
+        self.structure = None;
         self.section = *self.sections_by_name.entry(name.to_owned()).or_insert_with(|| {
             self.module.sections.push(Section { name: name.to_owned(), is_code, ..Section::default() });
             self.module.sections.len() - 1
         });
     }
 
+    /// Chooses whether expressions take the labels of a section as plain offsets, and not as addresses.
+    pub fn make_absolute(&mut self, section: usize, is_absolute: bool) {
+        match is_absolute {
+            true => self.absolute_sections.insert(section),
+            false => self.absolute_sections.remove(&section),
+        };
+    }
+
+    /// Says where a section lies, so that a further pass can work out distances between sections.
+    pub fn place_section(&mut self, section: usize, address: u64) {
+        self.symbols.place_section(section, address);
+    }
+
     /// Makes the labels from here on private to `scope`, such as a kernel's number, or with `None` visible to all.
     pub fn set_label_scope(&mut self, scope: Option<usize>) {
-        self.symbols.scope = scope;
+        self.symbols.label_scope = scope;
     }
 
     pub fn report(&mut self, problem: Problem) {
-        self.problems.push(problem);
+        if !self.is_stopped {
+            self.problems.push(problem);
+        }
     }
 
     pub(crate) fn stop(&mut self, span: Span, limit: &str) {
-        self.report(Problem::error(span, limit));
-        self.is_stopped = true;
+        if !std::mem::replace(&mut self.is_stopped, true) {
+            self.problems.push_last(Problem::error(span, limit));
+        }
     }
 
     /// Whether `size` more bytes stay within the limit on output. If not, the pass ends with an error at `span`.
@@ -141,10 +140,13 @@ impl<'a> Assembler<'a> {
 
     /// Adds a row. `tokens` count from the start of `source`.
     pub fn emit(&mut self, kind: RowKind, name: &str, bytes: &[u8], source: Option<Span>, mut tokens: Vec<Token>) {
-        // What an include made is shown at the line that included it.
+        if let Some(span) = source.filter(|_| self.structure.is_some()) {
+            return self.report(Problem::error(span, "nothing can be stored after `.struct`, until a section is chosen"));
+        }
+        // What an include or a macro made is shown at the line that asked for it.
         let shown = source.map(|span| self.files.chain(span).last().unwrap_or(span));
         match source {
-            Some(span) if self.marks.is_some() && span.expansion.is_none() => {
+            Some(span) if self.marks.is_some() && span.is_in_main_text() => {
                 for token in &mut tokens {
                     let [start, end] = token.span.map(|offset| span.start + offset);
                     token.span = self.files.offsets(Span { start, end, ..span });
@@ -170,95 +172,12 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn highlight(&mut self, span: Span, style: Style) {
-        if let (Some(marks), None) = (&mut self.marks, span.expansion) {
+        if let (Some(marks), true) = (&mut self.marks, span.is_in_main_text() && !self.is_repeating) {
             marks.push(Mark { span: self.files.offsets(span), style });
         }
     }
 
-    pub fn define(&mut self, name: Statement, value: Value, is_label: bool) -> Result<(), Problem> {
-        self.add_definition(name, Definition { value, span: name.span, is_label, is_deferred: is_label })
-    }
-
-    /// Sets a symbol that the family provides.
-    pub fn predefine(&mut self, name: &str, number: i128) {
-        let value = Value { number, section: None };
-        // A label of this name is the source's own.
-        let _ =
-            self.symbols.define(name, Definition { value, span: Span::default(), is_label: false, is_deferred: false });
-    }
-
-    pub(crate) fn add_definition(&mut self, name: Statement, definition: Definition) -> Result<(), Problem> {
-        self.highlight(name.span, Style::Label);
-        if self.dialect.gnu.is_some() {
-            self.linked_symbol(name.text);
-        }
-        self.symbols.define(name.text, definition).map_err(|earlier| {
-            let line = self.files.place(earlier).line;
-            Problem::error(name.span, format!("{} is already defined, on line {line}", quoted(name.text)))
-        })
-    }
-
     pub fn here(&self) -> Value {
-        Value { number: self.address().into(), section: Some(self.section) }
-    }
-
-    /// Evaluates the longest expression at `at` in `text`, and gives where it ends.
-    pub fn evaluate(&self, text: &str, at: usize) -> Result<(Value, usize), ExpressionError> {
-        self.evaluate_noting(text, at, &|_| {})
-    }
-
-    /// Whether the expression at `at` uses a label, or a name that is not yet defined.
-    pub fn is_deferred(&self, text: &str, at: usize) -> bool {
-        let found = Cell::new(false);
-        let note = |name: &str| found.set(found.get() || self.symbols.definition(name).is_none_or(|it| it.is_deferred));
-        drop(self.evaluate_noting(text, at, &note));
-        found.get()
-    }
-
-    pub(crate) fn evaluate_noting(
-        &self,
-        text: &str,
-        at: usize,
-        note: &dyn Fn(&str),
-    ) -> Result<(Value, usize), ExpressionError> {
-        let lookup = |name: &str| {
-            note(name);
-            if name == "." { Some(self.here()) } else { self.symbols.value(&self.gnu.label_name(name)) }
-        };
-        let mut evaluator = Evaluator { text, at, dialect: self.dialect, lookup: &lookup };
-        Ok((evaluator.expression()?, evaluator.at))
-    }
-
-    /// A defined name that `name` may be a slip for.
-    pub fn suggest_symbol(&self, name: &str) -> Option<String> {
-        let spend = |_: &&str| self.suggestion_budget.replace(self.suggestion_budget.get().saturating_sub(1)) > 0;
-        did_you_mean(name, self.symbols.names().take_while(spend))
-    }
-
-    /// The value of a whole argument.
-    pub fn value(&self, argument: Statement) -> Result<Value, Problem> {
-        match self.evaluate(argument.text, 0) {
-            Ok((value, end)) if end == argument.text.len() => Ok(value),
-            Ok((_, end)) => {
-                let rest = argument.after(end);
-                Err(Problem::error(rest.span, format!("expected the end of the number, found {}", quoted(rest.text))))
-            }
-            Err(ExpressionError::Absent) => Err(Problem::error(argument.span, "expected a number")),
-            Err(ExpressionError::Invalid { end, message }) => Err(Problem::error(argument.part(0..end).span, message)),
-            Err(ExpressionError::Undefined(range)) => {
-                let name = argument.part(range);
-                let problem = Problem::error(name.span, format!("{} is not defined", quoted(name.text)));
-                Err(problem.with_notes(self.suggest_symbol(name.text)))
-            }
-        }
-    }
-
-    pub fn number(&self, argument: Statement, range: RangeInclusive<i128>) -> Result<i128, Problem> {
-        let number = self.value(argument)?.number;
-        if range.contains(&number) {
-            return Ok(number);
-        }
-        let [number, least, greatest] = [number, *range.start(), *range.end()].map(signed_hex);
-        Err(Problem::error(argument.span, format!("{number} is outside the range {least} to {greatest}")))
+        self.structure.map_or(Value::at(self.address().into(), Some(self.section)), Value::plain)
     }
 }

@@ -1,17 +1,4 @@
-/// A binary operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Multiply,
-    Divide,
-    Remainder,
-    Add,
-    Subtract,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Xor,
-    Or,
-}
+use crate::Operator;
 
 /// How one assembler's language differs from the others.
 pub struct Dialect {
@@ -27,13 +14,17 @@ pub struct Dialect {
     /// Directives that open and close a block. All of a block is one statement.
     pub blocks: &'static [(&'static str, &'static str)],
     pub gnu: Option<Gnu>,
+    /// Whether CLRX's rules hold where they differ from GNU's.
+    pub is_clrx: bool,
+    /// Whether a division with a remainder is an error.
+    pub exact_division: bool,
 }
 
 /// A function in an expression. `None` means that it does not take these arguments.
 pub type Function = fn(&[i128]) -> Option<i128>;
 
-/// The language of the GNU assembler, as LLVM has it: ELF's sections and symbols, numbered labels, octal numbers,
-/// characters, comparisons, and arithmetic that wraps round at 64 bits.
+/// The language of the GNU assembler, as LLVM has it: ELF's sections and symbols, octal numbers, and arithmetic that
+/// wraps round at 64 bits.
 pub struct Gnu {
     pub functions: &'static [(&'static str, Function)],
     /// The instruction that pads code.
@@ -51,28 +42,25 @@ impl Dialect {
             precedence,
             blocks: &[],
             gnu: None,
-        }
-    }
-}
-
-impl Operator {
-    /// Comparisons and logical operators take the levels below these.
-    pub fn gnu_precedence(self) -> u8 {
-        match self {
-            Operator::Add | Operator::Subtract => 4,
-            Operator::And | Operator::Xor | Operator::Or => 5,
-            _ => 6,
+            is_clrx: false,
+            exact_division: false,
         }
     }
 
-    pub fn c_precedence(self) -> u8 {
-        match self {
-            Operator::Multiply | Operator::Divide | Operator::Remainder => 6,
-            Operator::Add | Operator::Subtract => 5,
-            Operator::ShiftLeft | Operator::ShiftRight => 4,
-            Operator::And => 3,
-            Operator::Xor => 2,
-            Operator::Or => 1,
+    /// CLRX's language, with the instruction that pads code.
+    pub const fn clrx(code_fill: &'static [u8]) -> Dialect {
+        Dialect {
+            line_comments: &["#"],
+            block_comments: &[("/*", "*/")],
+            separator: Some(b';'),
+            gnu: Some(Gnu { functions: &[], code_fill }),
+            is_clrx: true,
+            ..Dialect::new(Operator::clrx_precedence)
         }
+    }
+
+    /// Whether sections, symbols and references are ELF's, as LLVM has them. CLRX leaves those to its formats.
+    pub(crate) fn is_llvm(&self) -> bool {
+        self.gnu.is_some() && !self.is_clrx
     }
 }

@@ -1,3 +1,4 @@
+use crate::literal::character;
 use crate::{Dialect, Span};
 use std::ops::Range;
 
@@ -16,6 +17,15 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
 pub(crate) fn name_length(text: &str) -> usize {
     let starts_number = matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
     if starts_number { 0 } else { text.bytes().take_while(|&byte| is_name_byte(byte)).count() }
+}
+
+/// The length of the name that `text` starts with, with any scopes before it, as in `::outer::name`.
+pub(crate) fn path_length(text: &str) -> usize {
+    let mut length = name_length(text);
+    while let Some(more @ 1..) = text[length..].strip_prefix("::").map(name_length) {
+        length += "::".len() + more;
+    }
+    length
 }
 
 impl<'a> Statement<'a> {
@@ -40,12 +50,28 @@ impl<'a> Statement<'a> {
         (self.part(0..length), self.after(length))
     }
 
+    /// Like [`Statement::split_name`], but the name may have scopes before it.
+    pub fn split_path(&self) -> (Statement<'a>, Statement<'a>) {
+        let length = path_length(self.text);
+        (self.part(0..length), self.after(length))
+    }
+
+    /// The digits of a label such as `1:` at the start, and what follows it.
+    pub(crate) fn split_numbered_label(&self, dialect: &Dialect) -> Option<(Statement<'a>, Statement<'a>)> {
+        let digits = self.text.bytes().take_while(u8::is_ascii_digit).count();
+        let rest = Some(digits).filter(|digits| *digits > 0).map(|digits| self.after(digits))?;
+        // Maxwell's control codes start with digits and a colon too.
+        let is_label = |after: &str| dialect.gnu.is_some() || after.bytes().next().is_none_or(|it| it <= b' ');
+        rest.text.strip_prefix(':').is_some_and(is_label).then(|| (self.part(0..digits), rest.after(1)))
+    }
+
     /// The parts between the commas that are outside quotes and brackets.
     pub fn arguments(&self) -> Vec<Statement<'a>> {
         let (mut arguments, mut start, mut depth, mut at) = (Vec::new(), 0, 0_usize, 0);
         while let Some(byte) = self.text.as_bytes().get(at) {
             match byte {
                 b'"' => at += string_length(&self.text.as_bytes()[at..]) - 1,
+                b'\'' => at += character(&self.text[at..]).map_or(0, |(_, length)| length - 1),
                 b'(' | b'[' => depth += 1,
                 b')' | b']' => depth = depth.saturating_sub(1),
                 b',' if depth == 0 => {
@@ -77,15 +103,26 @@ impl<'a> Statement<'a> {
 }
 
 /// The length of the quoted string that `bytes` starts with. One that is not closed ends with its line.
-fn string_length(bytes: &[u8]) -> usize {
+pub(crate) fn string_length(bytes: &[u8]) -> usize {
     let mut at = 1;
     loop {
         match bytes.get(at..) {
             Some([b'"', ..]) => return at + 1,
             Some([b'\\', b'"' | b'\\', ..]) => at += 2,
+            Some(rest @ [b'\\', ..]) => at += continuation_length(rest).unwrap_or(1),
             Some([b'\n', ..] | []) | None => return at,
             Some(_) => at += 1,
         }
+    }
+}
+
+/// The length of the backslash and line break that `bytes` starts with.
+pub(crate) fn continuation_length(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'\\', b'\n', ..] => Some(2),
+        // Cleaning has made a space of the carriage return.
+        [b'\\', b' ', b'\n', ..] => Some(3),
+        _ => None,
     }
 }
 
@@ -99,12 +136,33 @@ pub(crate) enum PieceKind {
     UnclosedComment,
 }
 
-/// A file cut into statements and comments.
+/// Where a piece was written in its file.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    At(u32),
+    /// Its text is what substitution made of this stretch.
+    Edited([u32; 2]),
+}
+
+pub(crate) struct Piece {
+    pub kind: PieceKind,
+    pub range: Range<usize>,
+    pub origin: Origin,
+}
+
+impl Piece {
+    fn new(kind: PieceKind, range: Range<usize>) -> Piece {
+        Piece { kind, origin: Origin::At(range.start as u32), range }
+    }
+}
+
+/// A text cut into statements and comments.
+#[derive(Default)]
 pub(crate) struct Lexed {
     /// The text with spaces in place of its comments.
     pub code: String,
     /// A comment inside a statement comes after the statement.
-    pub pieces: Vec<(PieceKind, Range<usize>)>,
+    pub pieces: Vec<Piece>,
 }
 
 /// The text with spaces in place of its comments.
@@ -117,6 +175,11 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
     let mut starts_comment = [false; 256];
     let openers = dialect.line_comments.iter().chain(dialect.block_comments.iter().map(|(open, _)| open));
     openers.filter_map(|open| open.bytes().next()).for_each(|byte| starts_comment[usize::from(byte)] = true);
+
+    // A run of other bytes needs no closer look.
+    let mut is_special = starts_comment;
+    let marks = b"\n\"'\\.".iter().copied().chain(dialect.separator);
+    marks.for_each(|byte| is_special[usize::from(byte)] = true);
 
     let mut lexed = Lexed { code: String::with_capacity(text.len()), pieces: Vec::new() };
     let (mut at, mut follows_code, mut open_statement) = (0, false, None);
@@ -143,10 +206,14 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
             lexed.code.push_str(&text[lexed.code.len()..at]);
             lexed.code.extend(std::iter::repeat_n(' ', length));
             let kind = if is_closed { PieceKind::Comment { follows_code } } else { PieceKind::UnclosedComment };
-            lexed.pieces.push((kind, at..at + length));
+            lexed.pieces.push(Piece::new(kind, at..at + length));
             if closing.is_none() && bytes[at..at + length].contains(&b'\n') {
                 (open_statement, follows_code) = (None, false);
             }
+            at += length;
+        } else if let Some(length) = continuation_length(&bytes[at..]).filter(|_| dialect.is_clrx) {
+            lexed.code.push_str(&text[lexed.code.len()..at]);
+            lexed.code.extend(std::iter::repeat_n(' ', length));
             at += length;
         } else if closing.is_some() && byte == b'\n' {
             at += 1;
@@ -157,11 +224,18 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
             at += 1;
         } else {
             let index = *open_statement.get_or_insert_with(|| {
-                lexed.pieces.push((PieceKind::Statement, at..at));
+                lexed.pieces.push(Piece::new(PieceKind::Statement, at..at));
                 lexed.pieces.len() - 1
             });
-            at += if byte == b'"' { string_length(&bytes[at..]) } else { 1 };
-            (lexed.pieces[index].1.end, follows_code) = (at, true);
+            at += match byte {
+                b'"' => string_length(&bytes[at..]),
+                b'\'' if dialect.gnu.is_some() && closing.is_none() => character(&text[at..]).map_or(1, |it| it.1),
+                _ => {
+                    let run = bytes[at + 1..].iter().take_while(|byte| !is_special[usize::from(**byte)]).count();
+                    bytes[at..=at + run].trim_ascii_end().len()
+                }
+            };
+            (lexed.pieces[index].range.end, follows_code) = (at, true);
         }
     }
     lexed.code.push_str(&text[lexed.code.len()..]);
@@ -171,7 +245,8 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
 /// The length of the comment that `text` starts with, and whether it is closed.
 fn comment_length(text: &str, dialect: &Dialect) -> Option<(usize, bool)> {
     if dialect.line_comments.iter().any(|open| text.starts_with(open)) {
-        return Some((text.find('\n').unwrap_or(text.len()), true));
+        let goes_on = |end: usize| dialect.is_clrx && ["\\", "\\ "].iter().any(|mark| text[..end].ends_with(mark));
+        return Some((text.match_indices('\n').map(|it| it.0).find(|end| !goes_on(*end)).unwrap_or(text.len()), true));
     }
     let (open, close) = dialect.block_comments.iter().find(|(open, _)| text.starts_with(open))?;
     Some(text[open.len()..].find(close).map_or((text.len(), false), |at| (open.len() + at + close.len(), true)))

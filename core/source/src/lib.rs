@@ -1,26 +1,36 @@
-//! The assembler language that all families share: statements, expressions, symbols, sections and diagnostics.
+//! The assembler language that all families share: statements, expressions, symbols, macros, sections and diagnostics.
 //!
 //! This crate is internal to opscope and has no stable API.
 
 mod assembler;
 mod clean;
+mod define;
 mod dialect;
 mod directives;
 mod driver;
+mod evaluate;
 mod expression;
 mod files;
 mod gnu;
+mod include;
 mod lexer;
 mod linkage;
+mod literal;
+mod macros;
 mod module;
+mod pass;
+mod problems;
+mod scopes;
 mod symbols;
 
-pub use assembler::{Assembler, Placed, Problem};
+pub use assembler::{Assembler, Placed};
 pub use clean::Clean;
-pub use dialect::{Dialect, Function, Gnu, Operator};
+pub use dialect::{Dialect, Function, Gnu};
 pub use driver::{Assembled, Backend, Input, assemble};
-pub use expression::{ExpressionError, Value};
+pub use expression::{AddressPart, ExpressionError, Operator, Value};
 pub use files::{NoIncludes, Resolver, Span};
 pub use lexer::{Statement, without_comments};
 pub use linkage::{Binding, Fixup, Linkage, LinkedSymbol, Reference, SectionTraits, SymbolKind, Visibility};
 pub use module::{Kernel, Module, Part, Relocation, Section, Symbol};
+pub use problems::Problem;
+pub use symbols::RegisterRange;

@@ -1,28 +1,22 @@
 //! The directives of the GNU assembler for ELF, as compilers write them.
 
-mod data;
 mod sections;
 mod symbols;
 
-pub(crate) use symbols::{is_label_number, numbered_label};
-
-use crate::{Assembler, Binding, Dialect, Problem, Statement, Visibility, directives};
+use crate::directives::Run;
+use crate::{Assembler, Binding, Dialect, Problem, Statement, Visibility};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub(crate) struct State {
     /// Each name's place among the module's linked symbols.
     symbols: BTreeMap<String, usize>,
-    /// How often each numbered label has been defined.
-    numbered: BTreeMap<String, usize>,
     /// The names that `.local` has listed.
     locals: BTreeSet<String>,
     previous_section: usize,
     pushed_sections: Vec<usize>,
     has_skipped_debugging: bool,
 }
-
-type Run = fn(&mut Assembler, Statement, Statement) -> Result<(), Problem>;
 
 #[rustfmt::skip]
 const DIRECTIVES: &[(&[&str], Run)] = &[
@@ -31,8 +25,6 @@ const DIRECTIVES: &[(&[&str], Run)] = &[
     (&[".pushsection"], sections::push),
     (&[".popsection"], sections::pop),
     (&[".previous"], sections::previous),
-    (&[".p2align"], |assembler, whole, rest| sections::align(assembler, whole, rest, true)),
-    (&[".align", ".balign"], |assembler, whole, rest| sections::align(assembler, whole, rest, false)),
     (&[".globl", ".global"], |assembler, _, rest| symbols::each(assembler, rest, |it| it.binding = Binding::Global)),
     (&[".weak"], |assembler, _, rest| symbols::each(assembler, rest, |it| it.binding = Binding::Weak)),
     (&[".local"], symbols::local),
@@ -42,37 +34,24 @@ const DIRECTIVES: &[(&[&str], Run)] = &[
     (&[".type"], symbols::kind),
     (&[".size"], symbols::size),
     (&[".comm", ".lcomm"], symbols::common),
-    (&[".ascii"], |assembler, whole, rest| data::strings(assembler, whole, rest, b"")),
-    (&[".asciz", ".string"], |assembler, whole, rest| data::strings(assembler, whole, rest, b"\0")),
-    (&[".2byte"], |assembler, whole, rest| directives::numbers(assembler, 2, whole, rest)),
-    (&[".4byte"], |assembler, whole, rest| directives::numbers(assembler, 4, whole, rest)),
-    (&[".8byte"], |assembler, whole, rest| directives::numbers(assembler, 8, whole, rest)),
-    (&[".float", ".single"], |assembler, whole, rest| data::floats(assembler, whole, rest, false)),
-    (&[".double"], |assembler, whole, rest| data::floats(assembler, whole, rest, true)),
-    (&[".uleb128"], |assembler, whole, rest| data::leb128(assembler, whole, rest, false)),
-    (&[".sleb128"], |assembler, whole, rest| data::leb128(assembler, whole, rest, true)),
-    (&[".zero", ".skip", ".space"], data::space),
-    (&[".fill"], data::fill),
-    (&[".ident"], data::ident),
+    (&[".ident"], ident),
     // Hints for optimizations that a linker may leave undone.
     (&[".addrsig", ".addrsig_sym"], |_, _, _| Ok(())),
     (&[".file", ".loc"], skip_debugging),
 ];
 
 pub(crate) fn names(dialect: &Dialect) -> impl Iterator<Item = &'static str> {
-    DIRECTIVES.iter().filter(|_| dialect.gnu.is_some()).flat_map(|(names, _)| names.iter().copied())
+    DIRECTIVES.iter().filter(|_| dialect.is_llvm()).flat_map(|(names, _)| names.iter().copied())
 }
 
-/// Runs the directive, or gives `None` if it is not one of these.
-pub(crate) fn run(
-    assembler: &mut Assembler,
-    name: &str,
-    whole: Statement,
-    rest: Statement,
-) -> Option<Result<(), Problem>> {
-    assembler.dialect.gnu.as_ref()?;
+pub(crate) fn find(dialect: &Dialect, name: &str) -> Option<Run> {
     let found = DIRECTIVES.iter().find(|(names, _)| names.contains(&name)).map(|(_, run)| *run);
-    Some(found.or(name.starts_with(".cfi_").then_some(skip_debugging))?(assembler, whole, rest))
+    found.or(name.starts_with(".cfi_").then_some(skip_debugging)).filter(|_| dialect.is_llvm())
+}
+
+fn ident(assembler: &mut Assembler, _: Statement, rest: Statement) -> Result<(), Problem> {
+    assembler.module.linkage.makers.push(String::from_utf8_lossy(&rest.string()?).into_owned());
+    Ok(())
 }
 
 fn skip_debugging(assembler: &mut Assembler, whole: Statement, _: Statement) -> Result<(), Problem> {

@@ -1,39 +1,10 @@
 //! What a source says of its symbols, and its references to them.
 
-use super::State;
-use super::sections::LARGEST_ALIGNMENT;
+use crate::directives::LARGEST_ALIGNMENT;
 use crate::lexer::name_length;
 use crate::{Assembler, Binding, ExpressionError, Fixup, LinkedSymbol, Problem, Reference, Statement, SymbolKind};
 use opscope_model::RowKind;
-use std::borrow::Cow;
 use std::cell::RefCell;
-
-pub(crate) fn is_label_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-impl State {
-    /// The name under which `1b` or `1f` is kept. Any other name is its own.
-    pub fn label_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
-        let Some(number) = name.strip_suffix(['b', 'f']).filter(|number| is_label_number(number)) else {
-            return name.into();
-        };
-        format!(".L{number}.{}", self.numbered.get(number).unwrap_or(&0) + usize::from(name.ends_with('f'))).into()
-    }
-}
-
-/// Defines a label such as `1:`, and gives what follows it.
-pub(crate) fn numbered_label<'a>(assembler: &mut Assembler, statement: Statement<'a>) -> Option<Statement<'a>> {
-    assembler.dialect.gnu.as_ref()?;
-    let digits = statement.text.bytes().take_while(u8::is_ascii_digit).count();
-    let number = statement.text[..digits].to_owned();
-    statement.text[digits..].strip_prefix(':').filter(|_| digits > 0)?;
-    let name = assembler.gnu.label_name(&format!("{number}f")).into_owned();
-    *assembler.gnu.numbered.entry(number).or_default() += 1;
-    let defined = assembler.define(Statement { text: &name, ..statement.part(0..digits) }, assembler.here(), true);
-    assembler.problems.extend(defined.err());
-    Some(statement.after(digits + 1))
-}
 
 impl Assembler<'_> {
     pub fn linked_symbol(&mut self, name: &str) -> &mut LinkedSymbol {
@@ -48,8 +19,8 @@ impl Assembler<'_> {
     /// Gives the symbols in an expression their places in the symbol table, which is in the order of first use.
     pub fn note_uses(&mut self, expression: &str) {
         let names = RefCell::new(Vec::new());
-        drop(self.evaluate_noting(expression, 0, &|name| names.borrow_mut().push(name.to_owned())));
-        for name in names.into_inner().iter().filter(|name| name_length(name) > 0 && *name != ".") {
+        drop(self.evaluate_noting(expression, 0, false, &|name| names.borrow_mut().push(name.to_owned())));
+        for name in names.into_inner().iter().filter(|name| !name.is_empty() && name_length(name) == name.len()) {
             self.linked_symbol(name);
         }
     }
@@ -69,7 +40,7 @@ impl Assembler<'_> {
         // Debugging sections name other sections, and things that were optimized away.
         let is_declared =
             || is_declared() || self.module.linkage.sections.get(&self.section_index()).is_some_and(|it| !it.is_loaded);
-        let is_address = || self.symbols.value(symbol).map_or_else(is_declared, |value| value.section.is_some());
+        let is_address = || self.symbol(symbol).map_or_else(is_declared, |value| value.section.is_some());
         if symbol.is_empty() || (specifier.is_empty() && !is_address()) {
             return None;
         }
@@ -102,7 +73,7 @@ impl Assembler<'_> {
 
     /// Takes an argument of a data directive if it is a reference.
     pub(crate) fn data_reference(&mut self, argument: Statement, ahead: usize, size: usize) -> bool {
-        let found = self.dialect.gnu.as_ref().and_then(|_| self.reference(argument.text, 0)?.ok());
+        let found = self.dialect.is_llvm().then(|| self.reference(argument.text, 0)?.ok()).flatten();
         found
             .filter(|(_, end)| *end == argument.text.len())
             .map(|(reference, _)| self.add_fixup(reference, ahead, size))
