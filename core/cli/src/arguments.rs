@@ -74,6 +74,12 @@ pub struct Asm {
     /// The kernel to replace [default: the one that the source names, or the only one]
     #[arg(long, value_name = "NAME", requires = "into")]
     pub kernel: Option<String>,
+    /// A further folder to look in for `.include` and `.incbin`
+    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    pub folders: Vec<PathBuf>,
+    /// Set a symbol before the first line; without a value it is 0
+    #[arg(short = 'D', long = "define", value_name = "NAME[=NUMBER]", value_parser = definition)]
+    pub defines: Vec<(String, i64)>,
     /// The source, or - for standard input
     pub file: PathBuf,
 }
@@ -154,6 +160,9 @@ pub struct Link {
     /// Where the playground is served
     #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
     pub site: String,
+    /// A further folder to look in for `.include` and `.incbin`
+    #[arg(short = 'I', long = "include", value_name = "FOLDER")]
+    pub folders: Vec<PathBuf>,
     /// The input, or - for standard input
     pub file: PathBuf,
 }
@@ -177,6 +186,18 @@ pub enum Job {
 
 fn reading(text: &str) -> Result<Reading, &'static str> {
     Reading::from_name(text).ok_or("expected auto, raw, bytes or words")
+}
+
+fn definition(text: &str) -> Result<(String, i64), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "0"));
+    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_alphanumeric() || "_.$".contains(c));
+    let value = value.strip_prefix('-').map_or_else(|| number(value), |value| number(value).map(u64::wrapping_neg))?;
+    if is_name {
+        Ok((name.to_owned(), value as i64))
+    } else {
+        Err("expected a symbol's name, and perhaps `=` and a number")
+    }
 }
 
 fn number(text: &str) -> Result<u64, &'static str> {

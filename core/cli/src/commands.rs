@@ -1,5 +1,6 @@
 use crate::arguments::{Asm, Disasm, Emit, Explain, Info, Link, TargetChoice};
-use crate::files::{Input, Output, decode, read_include};
+use crate::files::{Input, Output, decode};
+use crate::includes::Includes;
 use crate::report::{self, Sources, Stop};
 use crate::terminal;
 use opscope::playground::{Session, language_of, open_file};
@@ -8,7 +9,6 @@ use opscope_model::link::LONG_LINK;
 use opscope_model::playground::{Opened, Request, Response};
 use opscope_model::wording::list;
 use opscope_model::{build, emit, svg};
-use std::cell::RefCell;
 use std::path::Path;
 
 /// The target from the flags, or else from the input.
@@ -40,11 +40,7 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         let message = format!("{} cannot be written as `{format}`, only as {}", target.name(), list(&formats, "or"));
         return Err(Stop::Usage(Diagnostic::error(message)));
     }
-    let sources = RefCell::new(Sources::from([(input.name.clone(), source.clone())]));
-    let include = |name: &str, including: &str| {
-        read_include(name, including)
-            .inspect(|(path, text)| drop(sources.borrow_mut().insert(path.clone(), text.clone())))
-    };
+    let defines: Vec<_> = asm.defines.iter().map(|(name, number)| (name.as_str(), *number)).collect();
     let options = build!(AssembleOptions {
         file_name: &input.name,
         format: asm.format.as_deref(),
@@ -53,10 +49,11 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         no_reuse: asm.no_reuse,
         into: into.as_ref().map(|into| &into.bytes[..]),
         kernel: asm.kernel.as_deref(),
-        read_include: Some(&include),
+        defines: &defines,
     });
-    let assembly = target.assemble(&source, &options);
-    report::check(&assembly.diagnostics, &sources.borrow())?;
+    let (assembly, included) = Includes::assemble(&target, &source, options, &asm.folders);
+    let sources = included.iter().filter(|file| file.is_source).map(|file| (file.path.clone(), decode(&file.bytes)));
+    report::check(&assembly.diagnostics, &sources.chain([(input.name.clone(), source.clone())]).collect())?;
     if let Some(Input { name, .. }) = into.filter(|_| !output.was_given() && asm.emit.is_none()) {
         report::note(&format!("warning: no cubin is written: add `-o FILE`, or `-o {name}` to change it in place"));
     }
@@ -158,13 +155,9 @@ pub fn link(link: &Link, output: &Output) -> Result<(), Stop> {
         state.reading = view.reading;
     }
     // The link carries what the source includes, so that it opens whole.
-    let files = RefCell::new(Vec::new());
-    let include = |name: &str, including: &str| {
-        read_include(name, including)
-            .inspect(|(_, text)| files.borrow_mut().push((name.to_owned(), text.clone().into_bytes())))
-    };
-    target.assemble(&state.text, &build!(AssembleOptions { file_name: &input.name, read_include: Some(&include) }));
-    state.files.extend(files.into_inner());
+    let options = build!(AssembleOptions { file_name: &input.name });
+    let (_, included) = Includes::assemble(&target, &state.text, options, &link.folders);
+    state.files.extend(included.into_iter().map(|file| (file.name, file.bytes)));
 
     let url = format!("{}#{}", link.site, state.to_fragment());
     let warning =

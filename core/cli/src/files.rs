@@ -26,7 +26,7 @@ impl Input {
     }
 }
 
-fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limits::INPUT_BYTES { Err(io::Error::other(limits::INPUT_TOO_LARGE)) } else { Ok(bytes) }
@@ -34,13 +34,6 @@ fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
 
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-/// Reads an include, from the folder of the file that names it.
-pub fn read_include(name: &str, including: &str) -> Result<(String, String), String> {
-    let path = Path::new(including).with_file_name(name);
-    let bytes = File::open(&path).and_then(read_limited).map_err(|cause| cause.to_string())?;
-    Ok((path.display().to_string(), decode(&bytes)))
 }
 
 /// Standard output, or the file after `-o`.

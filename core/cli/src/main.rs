@@ -5,6 +5,7 @@ mod batch;
 mod commands;
 mod compile;
 mod files;
+mod includes;
 mod report;
 mod terminal;
 

@@ -10,6 +10,9 @@ const PRODUCER: &str = concat!("opscope ", env!("CARGO_PKG_VERSION"));
 /// its text, or why it cannot.
 pub type ReadInclude<'a> = &'a dyn Fn(&str, &str) -> Result<(String, String), String>;
 
+/// Like [`ReadInclude`], but for `.incbin`: it gives the file's bytes.
+pub type ReadBinary<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<u8>, String>;
+
 /// Settings for [`Target::assemble`]. Start from the default and set what you need.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
@@ -30,12 +33,19 @@ pub struct AssembleOptions<'a> {
     pub kernel: Option<&'a str>,
     /// Fills in [`Row::tokens`].
     pub tokens: bool,
+    /// Symbols that are set before the first line.
+    pub defines: &'a [(&'a str, i64)],
     pub read_include: Option<ReadInclude<'a>>,
+    pub read_binary: Option<ReadBinary<'a>>,
 }
 
 impl Resolver for AssembleOptions<'_> {
     fn read(&self, name: &str, including: &str) -> Result<(String, String), String> {
         self.read_include.map_or_else(|| NoIncludes.read(name, including), |read| read(name, including))
+    }
+
+    fn read_bytes(&self, name: &str, including: &str) -> Result<Vec<u8>, String> {
+        self.read_binary.map_or_else(|| NoIncludes.read_bytes(name, including), |read| read(name, including))
     }
 }
 
@@ -70,8 +80,8 @@ impl Target {
 
     pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
         let (format, producer) = (options.format.unwrap_or(""), options.producer.unwrap_or(PRODUCER));
-        let input =
-            Input { name: options.file_name, text, resolver: options, highlight: options.tokens, format, producer };
+        let AssembleOptions { file_name: name, tokens: highlight, defines, .. } = *options;
+        let input = Input { name, text, resolver: options, highlight, format, producer, defines };
         let mode = Mode { compact: options.compact, no_reuse: options.no_reuse, ..self.mode };
         let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));

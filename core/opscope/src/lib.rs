@@ -24,7 +24,7 @@ mod patch;
 pub mod playground;
 mod target;
 
-pub use assemble::{AssembleOptions, ReadInclude};
+pub use assemble::{AssembleOptions, ReadBinary, ReadInclude};
 #[cfg(feature = "compilers")]
 pub use compile::{compile, kernel_language, passes, run};
 pub use disassemble::{DisassembleOptions, inspect};

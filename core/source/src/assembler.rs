@@ -141,7 +141,8 @@ impl<'a> Assembler<'a> {
     /// Adds a row. `tokens` count from the start of `source`.
     pub fn emit(&mut self, kind: RowKind, name: &str, bytes: &[u8], source: Option<Span>, mut tokens: Vec<Token>) {
         if let Some(span) = source.filter(|_| self.structure.is_some()) {
-            return self.report(Problem::error(span, "nothing can be stored after `.struct`, until a section is chosen"));
+            return self
+                .report(Problem::error(span, "nothing can be stored after `.struct`, until a section is chosen"));
         }
         // What an include or a macro made is shown at the line that asked for it.
         let shown = source.map(|span| self.files.chain(span).last().unwrap_or(span));

@@ -21,7 +21,10 @@ pub(crate) fn symbol_name(argument: Statement) -> Result<Statement, Problem> {
 impl Assembler<'_> {
     pub fn define(&mut self, name: Statement, value: Value, is_label: bool) -> Result<(), Problem> {
         let kind = if is_label { Kind::Label } else { Kind::Variable };
-        self.add_definition(name, Definition { kind, value: Some(value), is_deferred: is_label, ..Definition::default() })
+        self.add_definition(
+            name,
+            Definition { kind, value: Some(value), is_deferred: is_label, ..Definition::default() },
+        )
     }
 
     /// Sets the symbol that an argument names.
@@ -37,7 +40,8 @@ impl Assembler<'_> {
 
     pub(crate) fn define_numbered(&mut self, number: Statement) -> Result<(), Problem> {
         let key = self.symbols.next_numbered_key(number.text);
-        let label = Definition { kind: Kind::Label, value: Some(self.here()), is_deferred: true, ..Definition::default() };
+        let label =
+            Definition { kind: Kind::Label, value: Some(self.here()), is_deferred: true, ..Definition::default() };
         self.store(&key, number, label)
     }
 
@@ -71,8 +75,11 @@ impl Assembler<'_> {
             return move_to(self, text, text, 0);
         }
         let name = symbol_name(name)?;
-        if let Some(registers) = text.text.starts_with('%').then(|| backend.register_range(self, text.after(1))).flatten() {
-            return self.add_definition(name, Definition { kind, registers: Some(registers?), ..Definition::default() });
+        if let Some(registers) =
+            text.text.starts_with('%').then(|| backend.register_range(self, text.after(1))).flatten()
+        {
+            return self
+                .add_definition(name, Definition { kind, registers: Some(registers?), ..Definition::default() });
         }
         let definition = RefCell::new(Definition { kind, ..Definition::default() });
         let note = |key: &str| {
@@ -102,6 +109,9 @@ impl Assembler<'_> {
             Err(crate::ExpressionError::Undefined(_) | crate::ExpressionError::Invalid { .. }) => None,
             _ => Some(self.value(text)?),
         };
-        self.add_definition(symbol_name(name)?, Definition { kind: Kind::Constant, value, formula, ..Definition::default() })
+        self.add_definition(
+            symbol_name(name)?,
+            Definition { kind: Kind::Constant, value, formula, ..Definition::default() },
+        )
     }
 }

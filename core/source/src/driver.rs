@@ -92,7 +92,8 @@ pub fn assemble<B: Backend>(input: Input, dialect: &Dialect, new_backend: impl F
 }
 
 fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> Box<dyn Backend + 'a>) -> Assembled {
-    let (mut files, mut symbols, mut included) = (Files::default(), Symbols::new(dialect), Included::new(input.resolver));
+    let (mut files, mut symbols, mut included) =
+        (Files::default(), Symbols::new(dialect), Included::new(input.resolver));
     if let Err(limit) = files.add(input.name, input.text, dialect) {
         return Assembled { diagnostics: vec![Diagnostic::error(limit)], ..Assembled::default() };
     }
@@ -148,4 +149,3 @@ fn conclude(assembler: Assembler) -> Assembled {
         diagnostics: problems.into_list().into_iter().map(locate).collect(),
     }
 }
-

@@ -32,7 +32,9 @@ impl Lookup<'_> {
         let mut evaluator = Evaluator { text, at: 0, dialect: self.assembler.dialect, names, is_enclosed: true };
         evaluator.expression(depth + 1).map_err(|error| match error {
             ExpressionError::Invalid { message, .. } => message,
-            ExpressionError::Undefined(range) => format!("{} uses {}, which is not defined", quoted(name), quoted(&text[range])),
+            ExpressionError::Undefined(range) => {
+                format!("{} uses {}, which is not defined", quoted(name), quoted(&text[range]))
+            }
             ExpressionError::Absent => format!("{} has no value", quoted(name)),
         })
     }
@@ -54,7 +56,9 @@ impl Names for Lookup<'_> {
         }
         (self.note)(&key);
         match definition {
-            Some(definition) if definition.registers.is_some() => Err(format!("{} is a register, not a number", quoted(name))),
+            Some(definition) if definition.registers.is_some() => {
+                Err(format!("{} is a register, not a number", quoted(name)))
+            }
             Some(definition) => Ok(definition.operand()),
             None => Ok(symbols.value_ahead(&key)),
         }
@@ -144,7 +148,8 @@ impl Assembler<'_> {
         let is_pending = Cell::new(false);
         let note = |key: &str| is_pending.set(is_pending.get() || (key != "." && self.symbols.is_pending(key)));
         let number = self.value_noting(argument, &note)?.number;
-        let early = || Problem::error(argument.span, "this must be known here, but it uses a name that is defined later");
+        let early =
+            || Problem::error(argument.span, "this must be known here, but it uses a name that is defined later");
         if is_pending.get() { Err(early()) } else { Ok(number) }
     }
 

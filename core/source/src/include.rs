@@ -38,7 +38,9 @@ impl Pass<'_, '_, '_> {
             let (full_name, text) = resolver.read(name, including)?;
             Ok(Contents::Source(files.add(&full_name, &text, dialect)?))
         });
-        found.clone().map_err(|cause| Problem::error(argument.span, format!("cannot include {}: {cause}", quoted(name))))
+        found
+            .clone()
+            .map_err(|cause| Problem::error(argument.span, format!("cannot include {}: {cause}", quoted(name))))
     }
 
     pub(crate) fn include(&mut self, frame: &Frame, whole: Statement, name: Statement) -> Result<(), Problem> {

@@ -156,7 +156,9 @@ impl Pass<'_, '_, '_> {
                 let (name, rest) = statement.split_path();
                 match (name.text.as_bytes(), rest.text.as_bytes()) {
                     ([_, ..], [b':', ..]) => (self.assembler.define(name, self.assembler.here(), true), rest.after(1)),
-                    ([_, ..], [b'=', ..]) => (self.assembler.assign(self.backend, name, rest.after(1), Kind::Variable), nothing),
+                    ([_, ..], [b'=', ..]) => {
+                        (self.assembler.assign(self.backend, name, rest.after(1), Kind::Variable), nothing)
+                    }
                     ([b'.', ..], _) => (self.directive(frame, name, statement, rest), nothing),
                     _ => match self.call(frame, name, statement, rest) {
                         Some(result) => (result, nothing),
@@ -169,7 +171,13 @@ impl Pass<'_, '_, '_> {
         }
     }
 
-    fn directive(&mut self, frame: &mut Frame, name: Statement, whole: Statement, rest: Statement) -> Result<(), Problem> {
+    fn directive(
+        &mut self,
+        frame: &mut Frame,
+        name: Statement,
+        whole: Statement,
+        rest: Statement,
+    ) -> Result<(), Problem> {
         self.assembler.highlight(name.span, Style::Directive);
         let (lower, dialect) = (name.text.to_ascii_lowercase(), self.assembler.dialect);
         if let Some(result) = self.macro_directive(frame, &lower, whole, rest) {
@@ -188,7 +196,9 @@ impl Pass<'_, '_, '_> {
             ".include" => self.include(frame, whole, rest),
             ".incbin" => self.include_bytes(whole, rest),
             ".set" | ".equ" | ".equiv" | ".eqv" => match rest.arguments()[..] {
-                [symbol, value] if lower == ".eqv" && !value.text.starts_with('%') => self.assembler.assign_formula(symbol, value),
+                [symbol, value] if lower == ".eqv" && !value.text.starts_with('%') => {
+                    self.assembler.assign_formula(symbol, value)
+                }
                 [symbol, value] => {
                     let kind = if matches!(lower.as_str(), ".set" | ".equ") { Kind::Variable } else { Kind::Constant };
                     self.assembler.assign(self.backend, symbol, value, kind)
@@ -200,9 +210,11 @@ impl Pass<'_, '_, '_> {
                 Ok(())
             }
             _ => self.call(frame, name, whole, rest).unwrap_or_else(|| {
-                let shared = directives::names(dialect).chain(gnu::names(dialect)).chain(macros::names()).chain(DIRECTIVES);
+                let shared =
+                    directives::names(dialect).chain(gnu::names(dialect)).chain(macros::names()).chain(DIRECTIVES);
                 let suggestion = did_you_mean(&lower, shared.chain(self.backend.directives()));
-                Err(Problem::error(name.span, format!("unknown directive {}", quoted(name.text))).with_notes(suggestion))
+                Err(Problem::error(name.span, format!("unknown directive {}", quoted(name.text)))
+                    .with_notes(suggestion))
             }),
         }
     }

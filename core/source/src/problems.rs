@@ -45,7 +45,11 @@ impl Problems {
             self.list.push(problem);
         } else if self.seen.len() >= MOST_IN_EXPANSIONS {
             self.left_out = self.left_out.take().filter(|it| it.diagnostic.is_error()).or(Some(problem));
-        } else if self.seen.insert(format!("{file} {start} {} {}", expansion.map_or(0, |it| it + 1), problem.diagnostic.message)) {
+        } else if self.seen.insert(format!(
+            "{file} {start} {} {}",
+            expansion.map_or(0, |it| it + 1),
+            problem.diagnostic.message
+        )) {
             self.list.push(problem);
         }
     }
@@ -61,7 +65,8 @@ impl Problems {
     }
 
     pub fn into_list(mut self) -> Vec<Problem> {
-        let note = format!("macros and repetitions have over {MOST_IN_EXPANSIONS} problems, and the rest are not shown");
+        let note =
+            format!("macros and repetitions have over {MOST_IN_EXPANSIONS} problems, and the rest are not shown");
         self.list.extend(self.left_out.map(|problem| problem.with_notes([note])));
         self.list
     }

@@ -224,7 +224,8 @@ impl Symbols {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let is_visible = |key: &&String| !key.contains(' ') || self.label_key(without_label_scope(key)).as_ref() == Some(key);
+        let is_visible =
+            |key: &&String| !key.contains(' ') || self.label_key(without_label_scope(key)).as_ref() == Some(key);
         self.current.keys().chain(self.previous.keys()).filter(is_visible).map(|key| without_label_scope(key))
     }
 

@@ -91,7 +91,7 @@ fn read(header: &FileHeader64<Le>, bytes: &[u8]) -> Result<Module, Box<dyn std::
         module.symbols.push(Symbol { name: name.clone(), section, value });
         module.linkage.symbols.push(LinkedSymbol {
             name,
-            value: (!symbol.is_undefined(Le)).then_some(Value { number: value.into(), section }),
+            value: (!symbol.is_undefined(Le)).then_some(Value::at(value.into(), section)),
             size: symbol.st_size(Le),
             binding: [Binding::Local, Binding::Global, Binding::Weak]
                 .get(usize::from(symbol.st_bind()))
@@ -146,8 +146,7 @@ fn read(header: &FileHeader64<Le>, bytes: &[u8]) -> Result<Module, Box<dyn std::
         }
     }
     for (index, name) in labelled {
-        let value =
-            module.sections.get(index).map(|section| Value { number: section.base.into(), section: Some(index) });
+        let value = module.sections.get(index).map(|section| Value::at(section.base.into(), Some(index)));
         module.linkage.symbols.push(LinkedSymbol { name, value, ..LinkedSymbol::default() });
     }
     Ok(module)

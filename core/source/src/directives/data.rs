@@ -107,12 +107,19 @@ pub(super) fn octa(assembler: &mut Assembler, whole: Statement, rest: Statement)
     })
 }
 
-pub(super) fn floats(assembler: &mut Assembler, whole: Statement, rest: Statement, float: Float) -> Result<(), Problem> {
+pub(super) fn floats(
+    assembler: &mut Assembler,
+    whole: Statement,
+    rest: Statement,
+    float: Float,
+) -> Result<(), Problem> {
     each(assembler, whole, rest, float as usize, &mut |assembler, argument, _| {
         let (is_negative, text) = split_sign(argument.text);
         let (lower, is_clrx) = (text.to_ascii_lowercase(), assembler.dialect.is_clrx);
         let number: Option<f64> = match lower.starts_with("0x") {
-            true => hexf_parse::parse_hexf64(&format!("{lower}{}", if lower.contains('p') { "" } else { "p0" }), false).ok(),
+            true => {
+                hexf_parse::parse_hexf64(&format!("{lower}{}", if lower.contains('p') { "" } else { "p0" }), false).ok()
+            }
             false => lower.parse().ok().filter(|_| !lower.starts_with(['-', '+'])),
         };
         let number = number.ok_or_else(|| Problem::error(argument.span, "expected a float"))?;
@@ -126,7 +133,10 @@ pub(super) fn floats(assembler: &mut Assembler, whole: Statement, rest: Statemen
             Float::Double => (number.to_bits(), number),
         };
         if rounded.is_infinite() && !lower.starts_with("inf") && !assembler.dialect.is_llvm() {
-            return Err(Problem::error(argument.span, format!("{} is too large for this float", quoted(argument.text))));
+            return Err(Problem::error(
+                argument.span,
+                format!("{} is too large for this float", quoted(argument.text)),
+            ));
         }
         let has_sign = is_negative && !(is_clrx && number.is_nan());
         Ok(i128::from(bits) | i128::from(has_sign) << (8 * float as usize - 1))
@@ -149,7 +159,12 @@ pub(super) fn strings(
     Ok(())
 }
 
-pub(super) fn leb128(assembler: &mut Assembler, whole: Statement, rest: Statement, is_signed: bool) -> Result<(), Problem> {
+pub(super) fn leb128(
+    assembler: &mut Assembler,
+    whole: Statement,
+    rest: Statement,
+    is_signed: bool,
+) -> Result<(), Problem> {
     let mut bytes = Vec::new();
     for argument in rest.arguments() {
         let number = assembler.value(argument)?.number;

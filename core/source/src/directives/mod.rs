@@ -90,7 +90,12 @@ impl<'a> Statement<'a> {
 }
 
 impl Assembler<'_> {
-    pub(crate) fn number_or(&self, argument: Statement, default: i128, range: RangeInclusive<i128>) -> Result<i128, Problem> {
+    pub(crate) fn number_or(
+        &self,
+        argument: Statement,
+        default: i128,
+        range: RangeInclusive<i128>,
+    ) -> Result<i128, Problem> {
         if argument.text.is_empty() { Ok(default) } else { self.number(argument, range) }
     }
 }

@@ -50,10 +50,13 @@ pub(super) fn using(assembler: &mut Assembler, path: Statement, is_used: bool) -
 pub(super) fn enumerate(assembler: &mut Assembler, _: Statement, rest: Statement) -> Result<(), Problem> {
     for argument in rest.arguments() {
         let next = if argument.text.starts_with('>') {
-            Some(argument.after(1)).filter(|start| !start.text.is_empty()).map_or(Ok(0), |it| assembler.known_number(it))?
+            Some(argument.after(1))
+                .filter(|start| !start.text.is_empty())
+                .map_or(Ok(0), |it| assembler.known_number(it))?
         } else {
             let number = assembler.symbols.scopes.current().next_enumerated;
-            let definition = Definition { kind: Kind::Constant, value: Some(Value::plain(number)), ..Definition::default() };
+            let definition =
+                Definition { kind: Kind::Constant, value: Some(Value::plain(number)), ..Definition::default() };
             assembler.add_definition(symbol_name(argument)?, definition)?;
             (number as i64).wrapping_add(1).into()
         };

@@ -16,7 +16,9 @@ impl Assembler<'_> {
     /// Moves on by `count` times the length of `fill`.
     fn advance(&mut self, whole: Statement, fill: &[u8], count: u64) {
         match &mut self.structure {
-            Some(offset) => *offset = (*offset as i64).wrapping_add(count.wrapping_mul(fill.len() as u64) as i64).into(),
+            Some(offset) => {
+                *offset = (*offset as i64).wrapping_add(count.wrapping_mul(fill.len() as u64) as i64).into()
+            }
             None => self.emit_data(whole, fill, count),
         }
     }
@@ -41,7 +43,8 @@ impl Assembler<'_> {
         }
         let mut bytes = vec![0; size];
         let is_unchosen = fill.is_empty() || (self.dialect.is_llvm() && fill == [0]);
-        let filler = self.dialect.gnu.as_ref().map(|gnu| gnu.code_fill).filter(|_| self.section().is_code && is_unchosen);
+        let filler =
+            self.dialect.gnu.as_ref().map(|gnu| gnu.code_fill).filter(|_| self.section().is_code && is_unchosen);
         if let unit @ [_, ..] = filler.unwrap_or(fill) {
             bytes.rchunks_exact_mut(unit.len()).for_each(|place| place.copy_from_slice(unit));
         }

@@ -2,7 +2,8 @@
 
 use super::{AddressPart, Evaluator, ExpressionError, Operator, Value};
 
-const NOT_FOR_ADDRESSES: &str = "an address can only be added, subtracted, compared, or halved by `&0xffffffff` or `>>32`";
+const NOT_FOR_ADDRESSES: &str =
+    "an address can only be added, subtracted, compared, or halved by `&0xffffffff` or `>>32`";
 
 /// A value on the way to a result, which may count the start of its section any number of times.
 #[derive(Clone, Copy)]
@@ -108,7 +109,8 @@ impl Evaluator<'_> {
             Or => Some(a | b),
             OrNot => Some(a | !b),
             Compare { orders, is_unsigned } => {
-                let order = if is_unsigned { unsigned(a).cmp(&unsigned(b)) } else { self.wrapped(a).cmp(&self.wrapped(b)) };
+                let order =
+                    if is_unsigned { unsigned(a).cmp(&unsigned(b)) } else { self.wrapped(a).cmp(&self.wrapped(b)) };
                 Some(-i128::from(orders.contains(&order)))
             }
             Both => Some((a != 0 && b != 0).into()),

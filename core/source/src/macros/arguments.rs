@@ -128,7 +128,8 @@ impl Pass<'_, '_, '_> {
                 _ if parameters.last().is_some_and(|it| it.takes_rest) => return error("nothing may follow `:vararg`"),
                 _ => {}
             }
-            let mut parameter = Parameter { name: name.text.to_owned(), default: String::new(), is_required: false, takes_rest: false };
+            let mut parameter =
+                Parameter { name: name.text.to_owned(), default: String::new(), is_required: false, takes_rest: false };
             while rest.text.starts_with(':') {
                 let qualifier;
                 (qualifier, rest) = rest.after(1).split_name();
@@ -147,8 +148,14 @@ impl Pass<'_, '_, '_> {
     }
 
     /// Pairs each parameter's name with its text.
-    pub(super) fn bind(&self, parameters: &[Parameter], whole: Statement, mut list: Statement) -> Result<Bindings, Problem> {
-        let (mut values, mut next, is_clrx) = (vec![String::new(); parameters.len()], 0, self.assembler.dialect.is_clrx);
+    pub(super) fn bind(
+        &self,
+        parameters: &[Parameter],
+        whole: Statement,
+        mut list: Statement,
+    ) -> Result<Bindings, Problem> {
+        let (mut values, mut next, is_clrx) =
+            (vec![String::new(); parameters.len()], 0, self.assembler.dialect.is_clrx);
         while !list.text.is_empty() {
             let (name, rest) = list.split_name();
             let is_named = !is_clrx && rest.text.starts_with('=') && !rest.text.starts_with("==");

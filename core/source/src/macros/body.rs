@@ -15,7 +15,10 @@ pub(super) const REPETITION: Block =
     Block { openers: &[".rept", ".irp", ".irpc", ".for", ".while"], closers: &[".endr", ".endrept"] };
 
 /// The name of the directive after any labels, and what follows it.
-pub(super) fn directive_of<'a>(mut statement: Statement<'a>, dialect: &Dialect) -> Option<(Statement<'a>, Statement<'a>)> {
+pub(super) fn directive_of<'a>(
+    mut statement: Statement<'a>,
+    dialect: &Dialect,
+) -> Option<(Statement<'a>, Statement<'a>)> {
     loop {
         let (name, rest) = statement.split_path();
         statement = match (statement.split_numbered_label(dialect), rest.text.starts_with(':')) {

@@ -23,7 +23,11 @@ const TESTS: [(Test, &[&str], &[&str]); 7] = [
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    TESTS.into_iter().flat_map(|(_, holds, fails)| holds.iter().chain(fails)).copied().chain([".elseif", ".else", ".endif"])
+    TESTS
+        .into_iter()
+        .flat_map(|(_, holds, fails)| holds.iter().chain(fails))
+        .copied()
+        .chain([".elseif", ".else", ".endif"])
 }
 
 fn same_text(_: &Assembler, rest: Statement) -> Result<bool, Problem> {
@@ -66,7 +70,8 @@ impl Pass<'_, '_, '_> {
     /// Passes over a statement in a branch that does not run.
     pub(crate) fn skip(&mut self, frame: &mut Frame, statement: Statement) {
         let directive = directive_of(statement, self.assembler.dialect);
-        let run = |(name, rest): (Statement, _)| self.conditional(frame, &name.text.to_ascii_lowercase(), statement, rest);
+        let run =
+            |(name, rest): (Statement, _)| self.conditional(frame, &name.text.to_ascii_lowercase(), statement, rest);
         match (directive, directive.and_then(run)) {
             (Some((name, _)), Some(result)) => {
                 self.assembler.highlight(name.span, Style::Directive);

@@ -114,7 +114,8 @@ impl Pass<'_, '_, '_> {
         let called = Rc::clone(self.macros.by_name.get(&self.macro_key(name.text))?);
         self.assembler.highlight(name.span, Style::Directive);
         Some(self.bind(&called.parameters, whole, rest).map(|bindings| {
-            let script = self.substitute(&called.body, bindings, called.calls.replace(called.calls.get() + 1), whole.span);
+            let script =
+                self.substitute(&called.body, bindings, called.calls.replace(called.calls.get() + 1), whole.span);
             self.macros.calls += 1;
             let expansion = Some(self.assembler.files.expand_at(whole.span));
             self.nest(Frame { expansion, ..frame.body(script) }, whole.span);

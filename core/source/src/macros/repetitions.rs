@@ -11,7 +11,13 @@ use opscope_model::limits;
 type Rounds<'a> = &'a mut dyn FnMut(&mut Pass, u64) -> Result<Option<Script>, Problem>;
 
 impl Pass<'_, '_, '_> {
-    pub(super) fn repetition(&mut self, frame: &mut Frame, name: &str, whole: Statement, rest: Statement) -> Result<(), Problem> {
+    pub(super) fn repetition(
+        &mut self,
+        frame: &mut Frame,
+        name: &str,
+        whole: Statement,
+        rest: Statement,
+    ) -> Result<(), Problem> {
         let (body, site) = (self.take_body(frame, &REPETITION, whole)?, whole.span);
         match name {
             ".rept" => {
@@ -51,7 +57,12 @@ impl Pass<'_, '_, '_> {
         let variable = symbol_name(start.part(0..equals).trimmed())?;
         self.repeat(frame, whole.span, Some(u64::MAX), &mut |pass, round| {
             let last = (round > 0).then(|| pass.assembler.symbol(variable.text)).flatten();
-            pass.assembler.assign(pass.backend, variable, if round == 0 { start.after(equals + 1) } else { next }, Kind::Variable)?;
+            pass.assembler.assign(
+                pass.backend,
+                variable,
+                if round == 0 { start.after(equals + 1) } else { next },
+                Kind::Variable,
+            )?;
             let goes_on = pass.assembler.known_number(condition)? != 0;
             // The variable keeps the value of its last round.
             if let Some(last) = last.filter(|_| !goes_on) {

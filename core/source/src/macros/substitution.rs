@@ -16,7 +16,8 @@ impl Pass<'_, '_, '_> {
     /// The body with its names replaced. `count` is for `\+`: how often this body has run before.
     pub(super) fn substitute(&mut self, body: &Script, mut bindings: Bindings, count: usize, site: Span) -> Script {
         let (mut made, dialect) = (Lexed::default(), self.assembler.dialect);
-        let may_split = bindings.iter().any(|(_, value)| dialect.separator.is_some_and(|it| value.as_bytes().contains(&it)));
+        let may_split =
+            bindings.iter().any(|(_, value)| dialect.separator.is_some_and(|it| value.as_bytes().contains(&it)));
         for index in body.pieces.clone() {
             let ((kind, statement), start) = (body.piece(index, None), made.code.len());
             if kind != PieceKind::Statement || self.take_locals(statement, &mut bindings) {
@@ -29,11 +30,17 @@ impl Pass<'_, '_, '_> {
             }
             let (text, written) = (&made.code[start..], statement.span.written());
             if text == statement.text {
-                made.pieces.push(Piece { kind, range: start..made.code.len(), origin: body.lexed.pieces[index].origin });
+                made.pieces.push(Piece {
+                    kind,
+                    range: start..made.code.len(),
+                    origin: body.lexed.pieces[index].origin,
+                });
                 continue;
             }
             let origin = Origin::Edited([written.start as u32, written.end as u32]);
-            let mut push = |range: std::ops::Range<usize>| made.pieces.push(Piece { kind, range: start + range.start..start + range.end, origin });
+            let mut push = |range: std::ops::Range<usize>| {
+                made.pieces.push(Piece { kind, range: start + range.start..start + range.end, origin })
+            };
             if may_split {
                 lex(text, dialect).pieces.into_iter().filter(|it| it.kind == kind).for_each(|it| push(it.range));
             } else {
@@ -47,7 +54,8 @@ impl Pass<'_, '_, '_> {
     /// Gives each name after `.altmacro`'s `local` a text that nothing else has.
     fn take_locals(&mut self, statement: Statement, bindings: &mut Bindings) -> bool {
         let (word, rest) = statement.split_name();
-        if !self.macros.is_alternate || !word.text.eq_ignore_ascii_case("local") || rest.split_name().0.text.is_empty() {
+        if !self.macros.is_alternate || !word.text.eq_ignore_ascii_case("local") || rest.split_name().0.text.is_empty()
+        {
             return false;
         }
         for name in rest.text.split([',', ' ', '\t']).filter(|name| !name.is_empty()) {

@@ -97,6 +97,6 @@ impl Tesla {
 /// Lets the code use a segment's name for its offset.
 fn define_name(assembler: &mut Assembler, segment: &Segment, heading: Statement) -> Result<(), Problem> {
     let place = |name: &String| heading.text.rfind(name).map(|start| heading.part(start..start + name.len()));
-    let value = Value { number: segment.offset.into(), section: None };
+    let value = Value::plain(segment.offset.into());
     segment.name.as_ref().and_then(place).map_or(Ok(()), |name| assembler.define(name, value, false))
 }

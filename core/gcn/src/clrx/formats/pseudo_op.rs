@@ -57,7 +57,7 @@ impl<'a> PseudoOp<'a> {
     pub fn assign(&self, assembler: &mut Assembler, number: u64) -> Result<(), Problem> {
         let [symbol] = self.exactly()?;
         name(symbol, "a symbol")?;
-        assembler.define(symbol, Value { number: number.into(), section: None }, false)
+        assembler.define(symbol, Value::plain(number.into()), false)
     }
 
     /// Its arguments as 32-bit numbers.

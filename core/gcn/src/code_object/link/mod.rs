@@ -75,7 +75,7 @@ pub fn write(gpu: Gpu, module: &Module, producer: &str) -> Result<Vec<u8>, Strin
     linker.fill_loader_tables();
     let dynamic = LinkedSymbol {
         name: "_DYNAMIC".to_owned(),
-        value: Some(Value { number: 0, section: Some(LINKERS_OWN) }),
+        value: Some(Value::at(0, Some(LINKERS_OWN))),
         visibility: Visibility::Hidden,
         ..LinkedSymbol::default()
     };
@@ -194,9 +194,9 @@ impl<'a> Linker<'a> {
     fn place(&self, symbol: &LinkedSymbol) -> (u64, u64) {
         match symbol.value {
             None => (SHN_UNDEF.into(), 0),
-            Some(Value { number, section: None }) => (SHN_ABS.into(), number as u64),
+            Some(Value { number, section: None, .. }) => (SHN_ABS.into(), number as u64),
             Some(Value { section: Some(LINKERS_OWN), .. }) => (self.image.index(DYNAMIC), self.address_of(DYNAMIC)),
-            Some(Value { number, section: Some(section) }) => {
+            Some(Value { number, section: Some(section), .. }) => {
                 self.locate(section, (number as u64).wrapping_sub(self.module.sections[section].base))
             }
         }
