@@ -7,15 +7,9 @@ use crate::assemble::raw_instruction;
 use crate::instruction::{self, RAW, WORD_BYTES};
 use opscope_family::problem;
 use opscope_model::RowKind;
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Gnu, Input, Operator, Problem, Statement};
+use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Problem, Statement};
 
-const LANGUAGE: Dialect = Dialect {
-    line_comments: &["#"],
-    block_comments: &[("/*", "*/")],
-    separator: Some(b';'),
-    gnu: Some(Gnu { functions: &[], code_fill: &crate::dialect::CODE_FILL }),
-    ..Dialect::new(Operator::gnu_precedence)
-};
+const LANGUAGE: Dialect = Dialect::clrx(&crate::dialect::CODE_FILL);
 
 pub fn assemble(chip: Chip, input: Input) -> Assembled {
     opscope_source::assemble(input, &LANGUAGE, || Clrx { formats: Formats::new(chip, &input) })
@@ -45,6 +39,10 @@ impl Backend for Clrx {
         self.formats.directive(assembler, name, whole, rest).or_else(|| {
             (name == RAW).then(|| raw_instruction(self.formats.chip().device(), assembler, whole, rest).map(Ok))?
         })
+    }
+
+    fn condition(&mut self, _: &mut Assembler, name: &str, rest: Statement) -> Option<Result<bool, Problem>> {
+        self.formats.condition(name, rest)
     }
 
     fn instruction(&mut self, assembler: &mut Assembler, statement: Statement) {
