@@ -74,7 +74,7 @@ fn a_problem_is_shown_at_its_place_with_its_cause() {
             let source = format!("{start}{end}\n");
             let assembly = assemble_as(&source, None);
             let first = assembly.diagnostics.first().unwrap_or_else(|| panic!("nothing is said of\n{source}"));
-            let (from, to) = first.place.as_ref().map(|place| (place.start.offset, place.end.offset)).unwrap();
+            let (from, to) = first.place.as_ref().map(|place| (place.start, place.end)).unwrap();
             assert!(first.message.contains(message) && source[from..to] == **place, "{first:?}\nfor\n{source}");
             assert_eq!(assembly.has_errors(), is_error, "{source}");
         }
