@@ -10,6 +10,8 @@ const COMMENT_COLUMN: usize = 64;
 pub struct Writer {
     listing: Listing,
     annotate: bool,
+    /// What starts a comment.
+    pub comment: &'static str,
     /// The symbols that the loader puts into the current section, by address.
     relocations: BTreeMap<u64, String>,
 }
@@ -21,7 +23,7 @@ fn printable(name: &str) -> String {
 
 impl Writer {
     pub fn new(annotate: bool) -> Writer {
-        Writer { listing: Listing::default(), annotate, relocations: BTreeMap::new() }
+        Writer { listing: Listing::default(), annotate, comment: "//", relocations: BTreeMap::new() }
     }
 
     pub fn line(&mut self, text: &str) {
@@ -62,10 +64,16 @@ impl Writer {
         if self.annotate {
             let padding = COMMENT_COLUMN.saturating_sub(out.len() - start);
             // Writing to a string cannot fail.
-            let _ = write!(out, "{:padding$} // {address:04x}: {}", "", hex_words(bytes, word_size).join(" "));
+            let _ = write!(
+                out,
+                "{:padding$} {} {address:04x}: {}",
+                "",
+                self.comment,
+                hex_words(bytes, word_size).join(" ")
+            );
         }
         for (_, symbol) in self.relocations.range(address..address.saturating_add(bytes.len() as u64)) {
-            out.extend([" // the loader adds the address of ", symbol]);
+            out.extend([" ", self.comment, " the loader adds the address of ", symbol]);
         }
         out.push('\n');
     }

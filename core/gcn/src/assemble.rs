@@ -14,7 +14,7 @@ use opscope_model::{Diagnostic, Role, RowKind, Token, build};
 use opscope_source::{Assembled, Assembler, Backend, Input, Problem, Statement};
 
 const VERSION: &str = ".amdhsa_code_object_version";
-const BASE: &str = ".base";
+pub const BASE: &str = ".base";
 /// Symbols that count the registers used so far.
 const NEXT_FREE: [&str; 2] = [".amdgcn.next_free_sgpr", ".amdgcn.next_free_vgpr"];
 
@@ -72,10 +72,7 @@ impl Backend for Llvm {
             VERSION => {
                 assembler.number(rest, 4..=6).map(|version| assembler.module.linkage.version = Some(version as u8))
             }
-            BASE if assembler.offset() > 0 => {
-                Err(Problem::error(whole.span, "this must come before the section's code"))
-            }
-            BASE => assembler.number(rest, 0..=i64::MAX.into()).map(|base| assembler.section_mut().base = base as u64),
+            BASE => set_base(assembler, whole, rest),
             _ if name == descriptor::BLOCK.0 => {
                 body(whole, descriptor::BLOCK).and_then(|body| descriptor::assemble(self.gpu, assembler, whole, body))
             }
@@ -93,7 +90,8 @@ impl Backend for Llvm {
         let scope = LlvmScope::new(assembler);
         let encoded = instruction::encode(self.gpu.device, statement.text, &scope);
         match (encoded, scope.reference.take()) {
-            (Ok(instruction::Assembled { name, bytes, tokens }), reference) => {
+            (Ok(instruction::Assembled { form, bytes, tokens, .. }), reference) => {
+                let name = form.mnemonic;
                 if let Some(reference) = reference.filter(|_| bytes.len() > WORD_BYTES) {
                     assembler.add_fixup(reference, WORD_BYTES, WORD_BYTES);
                 }
@@ -150,6 +148,13 @@ impl Llvm {
         let before = assembler.evaluate(name, 0).map_or(0, |(value, _)| value.number);
         assembler.predefine(name, before.max(end.into()));
     }
+}
+
+pub fn set_base(assembler: &mut Assembler, whole: Statement, rest: Statement) -> Result<(), Problem> {
+    if assembler.offset() > 0 {
+        return Err(Problem::error(whole.span, "this must come before the section's code"));
+    }
+    assembler.number(rest, 0..=i64::MAX.into()).map(|base| assembler.section_mut().base = base as u64)
 }
 
 /// Takes words that are as long as their format says for an instruction, so that they can be explained.

@@ -87,7 +87,9 @@ pub struct Source {
 
 impl Source {
     pub fn clrx(chip: Chip, annotate: bool) -> Source {
-        Source::new(chip.gpu(), chip.device(), annotate)
+        let mut source = Source::new(chip.gpu(), chip.device(), annotate);
+        source.writer.comment = "#";
+        source
     }
 
     fn new(gpu: Gpu, device: &'static Device, annotate: bool) -> Source {

@@ -3,7 +3,7 @@
 use crate::device::Device;
 use crate::format::Format;
 use crate::isa::{Encoding, table};
-use crate::layout::LITERAL;
+use crate::layout::{LITERAL, clrx_vector};
 use opscope_encoding::codec::{Scope, Site};
 use opscope_encoding::{Cause, Cursor, Encoded, Failure, Form, Word, print};
 use opscope_family::{push_stray_bits, split_stray_bits};
@@ -15,28 +15,31 @@ pub const RAW: &str = ".long";
 pub const WORD_BYTES: usize = 4;
 
 pub struct Assembled {
-    pub name: &'static str,
+    pub form: &'static Form,
+    /// As its text gave it, with any bits above the instruction.
+    pub word: Word,
     pub bytes: Vec<u8>,
     pub tokens: Vec<Token>,
 }
 
 /// The bytes of a form whose text speaks for the bits in `covered`.
 fn size_of(form: &Form, covered: Word) -> usize {
-    if form.width > 32 || covered >> 32 != 0 { 2 * WORD_BYTES } else { WORD_BYTES }
+    if form.width > 32 || (covered >> 32) as u32 != 0 { 2 * WORD_BYTES } else { WORD_BYTES }
 }
 
 pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<Assembled, Failure> {
     let (plain, stray) = split_stray_bits(text, 64)?;
-    let plain = plain.strip_suffix(',').unwrap_or(plain);
+    let plain = plain.strip_suffix(',').filter(|_| !device.is_clrx).unwrap_or(plain);
     let Encoded { form, word, covered, tokens } =
         symbolic(device, plain, scope).map_err(|failure| advise(failure, device, plain, scope))?;
     let size = size_of(form, covered);
     split_stray_bits(text, 8 * size as u32)?;
-    Ok(Assembled { name: form.mnemonic, bytes: (word ^ stray).to_le_bytes()[..size].to_vec(), tokens })
+    let folded = if word >> 64 == 0 { word } else { clrx_vector::fold(form, word) };
+    Ok(Assembled { form, word, bytes: (folded ^ stray).to_le_bytes()[..size].to_vec(), tokens })
 }
 
 /// Where the mnemonic is, and the encoding that a suffix on it asks for.
-fn find_mnemonic(text: &str) -> (Range<usize>, Option<Encoding>) {
+pub fn find_mnemonic(text: &str) -> (Range<usize>, Option<Encoding>) {
     let mut cursor = Cursor { text, at: 0 };
     let word = cursor.word().to_ascii_lowercase();
     let encoding = Encoding::ALL.into_iter().find(|encoding| word.len() > 5 && word.ends_with(encoding.suffix()));

@@ -80,6 +80,10 @@ impl Family for Gcn {
         &["llvm", "clrx"]
     }
 
+    fn dialect_of(&self, text: &str) -> Option<&'static str> {
+        clrx::dialect_of(text).map(|dialect| self.dialects()[dialect])
+    }
+
     fn formats(&self) -> &'static [&'static str] {
         &FORMATS
     }

@@ -1,22 +1,46 @@
 //! CLRX's part in assembling: instructions, settings, and all else by way of the output format.
 
-use super::Chip;
-use super::formats::{Formats, Registers};
+use super::formats::Formats;
 use super::scope::ClrxScope;
-use crate::assemble::raw_instruction;
-use crate::instruction::{self, RAW, WORD_BYTES};
+use super::{Chip, instruction};
+use crate::assemble::{BASE, raw_instruction, set_base};
+use crate::instruction::{Assembled, RAW, WORD_BYTES};
+use crate::operand::reading;
+use opscope_encoding::Failure;
 use opscope_family::problem;
 use opscope_model::RowKind;
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Problem, Statement};
+use opscope_source::{Assembler, Backend, Dialect, Input, Problem, Statement};
 
 const LANGUAGE: Dialect = Dialect::clrx(&crate::dialect::CODE_FILL);
 
-pub fn assemble(chip: Chip, input: Input) -> Assembled {
-    opscope_source::assemble(input, &LANGUAGE, || Clrx { formats: Formats::new(chip, &input) })
+/// The pseudo-ops that turn a switch on and off. Only GFX10 has 32 lanes, so clrxasm takes no notice of the last.
+const SWITCHES: [([&str; 2], u8); 3] = [
+    ([".oldmodparam", ".nooldmodparam"], reading::OLD_PARAMETERS),
+    ([".buggyfplit", ".nobuggyfplit"], reading::OLD_FLOATS),
+    ([".wave32", ".nowave32"], 0),
+];
+
+/// The pseudo-ops of a register allocator that CLRX never finished.
+const ALLOCATION: [&str; 10] = [
+    ".regvar",
+    ".usereg",
+    ".rvlin",
+    ".rvlin_once",
+    ".cf_call",
+    ".cf_cjump",
+    ".cf_end",
+    ".cf_jump",
+    ".cf_ret",
+    ".cf_start",
+];
+
+pub fn assemble(chip: Chip, input: Input) -> opscope_source::Assembled {
+    opscope_source::assemble(input, &LANGUAGE, || Clrx { formats: Formats::new(chip, &input), switches: reading::CLRX })
 }
 
 struct Clrx {
     formats: Formats,
+    switches: u8,
 }
 
 impl Backend for Clrx {
@@ -26,7 +50,7 @@ impl Backend for Clrx {
     }
 
     fn directives(&self) -> Vec<&'static str> {
-        self.formats.names()
+        [self.formats.names(), SWITCHES.iter().flat_map(|switch| switch.0).collect(), vec![BASE]].concat()
     }
 
     fn directive(
@@ -36,8 +60,21 @@ impl Backend for Clrx {
         whole: Statement,
         rest: Statement,
     ) -> Option<Result<(), Problem>> {
-        self.formats.directive(assembler, name, whole, rest).or_else(|| {
-            (name == RAW).then(|| raw_instruction(self.formats.chip().device(), assembler, whole, rest).map(Ok))?
+        if let Some(([on, _], switch)) = SWITCHES.into_iter().find(|switch| switch.0.contains(&name)) {
+            self.switches = if name == on { self.switches | switch } else { self.switches & !switch };
+            let extra = Problem::error(rest.span, format!("`{name}` takes no arguments"));
+            return Some(if rest.text.is_empty() { Ok(()) } else { Err(extra) });
+        }
+        self.formats.directive(assembler, name, whole, rest).or_else(|| match name {
+            RAW => raw_instruction(self.formats.chip().device(), assembler, whole, rest).map(Ok),
+            BASE => Some(set_base(assembler, whole, rest)),
+            _ if ALLOCATION.contains(&name) => {
+                let message =
+                    format!("`{name}` is not supported: it is for a register allocator that CLRX does not have yet");
+                let advice = "to give registers a name, write `name = %v[0:3]`".to_owned();
+                Some(Err(Problem::error(whole.span, message).with_notes([advice])))
+            }
+            _ => None,
         })
     }
 
@@ -49,18 +86,22 @@ impl Backend for Clrx {
         if !assembler.has_room(2 * WORD_BYTES as u128, statement.span) {
             return;
         }
-        let scope = ClrxScope::new(assembler);
-        let encoded = instruction::encode(self.formats.chip().device(), statement.text, &scope);
+        let (device, scope) = (self.formats.chip().device(), ClrxScope::new(assembler, self.switches));
+        let encoded = instruction::encode(device, statement.text, &scope);
+        let used = encoded.as_ref().ok().map(|it| instruction::registers(device, statement.text, &it.0, &scope));
         match (encoded, scope.address.get()) {
-            (Ok(instruction::Assembled { name, mut bytes, tokens }), address) => {
-                self.formats.note_registers(assembler, Registers::default());
+            (Ok((Assembled { form, mut bytes, tokens, .. }, warning)), address) => {
+                self.formats.note_registers(assembler, used.unwrap_or_default());
+                if let Some(Failure { span, message, notes, .. }) = warning {
+                    assembler.report(Problem::warning(statement.part(span).span, message).with_notes(notes));
+                }
                 if let (Some(address), Some(literal)) = (address, bytes.get_mut(WORD_BYTES..2 * WORD_BYTES)) {
                     match self.formats.relocate(assembler, assembler.offset() + WORD_BYTES, address, statement.span) {
                         Ok(word) => literal.copy_from_slice(&word.to_le_bytes()),
                         Err(problem) => assembler.report(problem),
                     }
                 }
-                assembler.emit(RowKind::Instruction, name, &bytes, Some(statement.span), tokens);
+                assembler.emit(RowKind::Instruction, form.mnemonic, &bytes, Some(statement.span), tokens);
             }
             (Err(failure), _) => {
                 assembler.report(problem(assembler, statement, failure));

@@ -10,11 +10,13 @@ pub struct ClrxScope<'a> {
     operands: Operands<'a>,
     /// The address that the literal stands for, which the format must relocate.
     pub address: Cell<Option<Value>>,
+    /// Those of [`crate::operand::reading`].
+    pub switches: Cell<u8>,
 }
 
 impl<'a> ClrxScope<'a> {
-    pub fn new(assembler: &'a Assembler<'a>) -> Self {
-        ClrxScope { operands: Operands { assembler }, address: Cell::new(None) }
+    pub fn new(assembler: &'a Assembler<'a>, switches: u8) -> Self {
+        ClrxScope { operands: Operands { assembler }, address: Cell::new(None), switches: Cell::new(switches) }
     }
 }
 
@@ -25,6 +27,19 @@ impl Scope for ClrxScope<'_> {
 
     fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
         self.operands.integer(cursor)
+    }
+
+    fn switches(&self) -> u8 {
+        self.switches.get()
+    }
+
+    fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        let mut ahead = *cursor;
+        if self.operands.value(&mut ahead)?.section.is_some() {
+            return self.integer(cursor);
+        }
+        *cursor = ahead;
+        Err(Miss::unfit("a branch takes a label, or a distance in bytes from itself such as `.+8`"))
     }
 
     fn deferred(&self, cursor: &mut Cursor) -> Option<Result<i128, Miss>> {

@@ -27,14 +27,15 @@ pub fn add(isa: &mut Isa) {
         ("fmax", Some(Mubuf.old(64)), Mimg.old(31), 1, "Keeps the larger float"),
     ] {
         let doc = |place: &str, width: &str| format!("{action} in {place}, atomically{width}. With glc it returns the old value.");
-        let layout = image::Image { access: Access::Atomic, data: image::Data::Atomic(values), has_sampler: false, address_counts: super::image::COORDINATES };
+        let layout = image::Image { access: Access::Atomic, data: image::Data::Atomic(values), has_sampler: false, address_counts: super::image::COORDINATES, clrx_counts: (1, 4) };
         isa.form(format!("image_atomic_{name}"), image, doc("an image", ""), |device, _| image::image(device, layout));
-        let Some(buffer) = buffer else { continue };
+        let Some(buffer) = buffer.or(isa.device.is_clrx.then_some(Mubuf.old(52).until(Gfx6))) else { continue };
         for (codes, suffix, count, width) in [(buffer, "", 1, ""), (buffer.plus(32), "_x2", 2, " and on 64 bits")] {
             isa.memory(&format!("atomic_{name}{suffix}"), codes, Access::Atomic, [count, count * values], |place| doc(place, width));
             if let Some((_, number)) = codes.of(Gfx9) {
                 let data = scalar_memory::Data::Stores(count * values);
-                isa.scalar_memory(format!("s_buffer_atomic_{name}{suffix}"), Smem.since_gfx9(number), data, BUFFER, doc("a buffer", width));
+                let first = if isa.device.is_clrx { Gfx8 } else { Gfx9 };
+                isa.scalar_memory(format!("s_buffer_atomic_{name}{suffix}"), Smem.all(number).since(first), data, BUFFER, doc("a buffer", width));
                 isa.scalar_memory(format!("s_atomic_{name}{suffix}"), Smem.since_gfx9(number + 64), data, ADDRESS, doc("memory", width));
             }
         }

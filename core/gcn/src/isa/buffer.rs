@@ -4,9 +4,9 @@ use super::prelude::*;
 use crate::device::PACKED_D16;
 use crate::format::Codes;
 use crate::layout::buffer::Access::{self, *};
-use crate::layout::buffer::{store_from_lds, typed, untyped};
+use crate::layout::buffer::{cache_control, store_from_lds, typed, untyped};
 use crate::layout::flat::{Segment, flat};
-use opscope_encoding::{Bits, bits, seq};
+use opscope_encoding::{Bits, bits};
 
 /// Where gfx9 keeps the segment of a FLAT instruction.
 pub const SEGMENT: Bits = bits(14, 15);
@@ -80,9 +80,9 @@ pub fn add(isa: &mut Isa) {
     isa.form("buffer_load_format_d16_hi_x", Mubuf.since_gfx9(38), "Loads one component into a register's high half, converting from the buffer's format.", |device, _| untyped(device, Load, 1));
     isa.form("buffer_store_format_d16_hi_x", Mubuf.since_gfx9(39), "Stores one component from a register's high half, converting to the buffer's format.", |device, _| untyped(device, Store, 1));
     isa.form("buffer_store_lds_dword", Mubuf.since_gfx8(61), "Stores 4 bytes from shared memory to a buffer, for each lane.", |device, _| store_from_lds(device));
-    isa.form("buffer_wbinvl1", Mubuf.op(113, 62), "Writes the first-level vector cache back, and empties it.", |_, _| seq![]);
-    isa.form("buffer_wbinvl1_sc", Mubuf.old(112).until(Gfx6), "Writes back and drops the system-coherent lines of the first-level vector cache.", |_, _| seq![]);
-    isa.form("buffer_wbinvl1_vol", Mubuf.op(112, 63).since(Gfx7), "Writes back and drops the volatile lines of the first-level vector cache.", |_, _| seq![]);
+    isa.form("buffer_wbinvl1", Mubuf.op(113, 62), "Writes the first-level vector cache back, and empties it.", |device, _| cache_control(device));
+    isa.form("buffer_wbinvl1_sc", Mubuf.old(112).until(Gfx6), "Writes back and drops the system-coherent lines of the first-level vector cache.", |device, _| cache_control(device));
+    isa.form("buffer_wbinvl1_vol", Mubuf.op(112, 63).since(Gfx7), "Writes back and drops the volatile lines of the first-level vector cache.", |device, _| cache_control(device));
 }
 
 /// MUBUF takes the format from the descriptor and MTBUF from the instruction, with the same opcodes.

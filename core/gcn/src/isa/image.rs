@@ -38,8 +38,14 @@ pub fn add(isa: &mut Isa) {
         ("image_get_resinfo", Mimg.all(14), Load, Data::Raw, false, "Gives the width, height and depth of a mip level, and the number of levels."),
         ("image_get_lod", Mimg.all(96), Load, Data::Raw, true, "Gives the level of detail that sampling here would use."),
         ("image_gather4h", Mimg.since_gfx9(66), Load, Data::Gathered, true, "Reads one component of four texels in a row."),
+        ("image_gather4h_pck", Mimg.since_gfx9(74), Load, Data::Gathered, true, "Reads the stored bits of four texels in a row."),
+        ("image_gather8h_pck", Mimg.since_gfx9(75), Load, Data::Gathered, true, "Reads the stored bits of eight texels in a row."),
     ] {
-        isa.form(name, codes, doc, |device, _| image(device, Image { access, data, has_sampler, address_counts: COORDINATES }));
+        if name.ends_with("h_pck") && !isa.device.is_clrx {
+            continue;
+        }
+        let clrx_counts = if name.contains("_mip") || data == Data::Gathered { (2, 5) } else { (1, 4) };
+        isa.form(name, codes, doc, |device, _| image(device, Image { access, data, has_sampler, address_counts: COORDINATES, clrx_counts }));
     }
     sampling(isa, "sample", 32, Data::Converted, "Samples a texture");
     sampling(isa, "gather4", 64, Data::Gathered, "Reads one component of the four texels round a point");
@@ -63,7 +69,11 @@ fn sampling(isa: &mut Isa, stem: &str, first: u16, data: Data, action: &str) {
             // LLVM also takes the next larger of the register tuples that it once had.
             let rounded = if *counts.end() > 8 { 0 } else { 1 << counts.end().next_power_of_two() };
             let address_counts = counts.fold(rounded, |all, count| all | 1 << count);
-            let layout = Image { access: Load, data, has_sampler: true, address_counts };
+            // CLRX counts each part in full, and two registers for derivatives. It takes one more for one instruction.
+            let least = (1 + extra + if has_derivatives { most - 4 } else { most }) as u16;
+            let spare = if has_derivatives { 7 } else { 3 + u16::from(name == "image_gather4_c_lz_o") };
+            let layout =
+                Image { access: Load, data, has_sampler: true, address_counts, clrx_counts: (least, least + spare) };
             isa.form(name, Mimg.all(number), doc, |device, _| image(device, layout));
         }
     }

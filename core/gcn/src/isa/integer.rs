@@ -18,8 +18,10 @@ fn sums(isa: &mut Isa) {
         let (codes, doc) = (Vop2.op(37, 25).plus(next), format!("Gives {sum}, and each lane's carry or borrow in a mask."));
         let kind = match isa.generation { Gfx6 | Gfx7 => "i32", Gfx8 => "u32", Gfx9 => "co_u32" };
         isa.vector(format!("v_{stem}_{kind}"), codes, word | MASK_OUT, doc.clone());
-        let long = crate::layout::vector::long(isa.device, word | MASK_OUT);
-        isa.aliases(|isa| isa.encoding(format!("v_{stem}_co_u32").kept(), codes.until(Gfx7), Encoding::Long, true, doc.kept(), long));
+        if !isa.device.is_clrx {
+            let long = crate::layout::vector::long(isa.device, word | MASK_OUT);
+            isa.aliases(|isa| isa.encoding(format!("v_{stem}_co_u32").kept(), codes.until(Gfx7), Encoding::Long, true, doc.kept(), long));
+        }
         let kind = if isa.generation == Gfx9 { "co_u32" } else { "u32" };
         let doc = format!("Gives {sum} with a carry or borrow from one mask, and the new one in another.");
         isa.vector(format!("v_{carrying}_{kind}"), codes.plus(3), word | MASK_OUT | MASK_IN, doc);
@@ -50,7 +52,7 @@ fn sums(isa: &mut Isa) {
     isa.vector("v_sad_u32", Vop3.op(349, 476), I32_3 | SATURATES, "Adds to c the absolute difference of a and b.");
     isa.vector("v_msad_u8", Vop3.op(369, 484), I32_3 | SATURATES, "Adds to c the absolute differences of the bytes of a and b, except where b's is zero.");
     let sliding = shape(I64, &[I64, I32, I64]) | SATURATES;
-    isa.vector("v_qsad_pk_u16_u8", Vop3.op(370, 485).since(Gfx7), sliding, "Does v_sad_u8 at four byte positions of a, with four 16-bit sums.");
+    isa.vector("v_qsad_pk_u16_u8", Vop3.op(370, 485).since(if isa.device.is_clrx { Gfx6 } else { Gfx7 }), sliding, "Does v_sad_u8 at four byte positions of a, with four 16-bit sums.");
     isa.vector("v_mqsad_pk_u16_u8", Vop3.op(371, 486), sliding, "Does v_msad_u8 at four byte positions of a, with four 16-bit sums.");
     isa.vector("v_mqsad_u32_u8", Vop3.op(373, 487).since(Gfx7), shape(I128, &[I64, I32, I128]) | SATURATES, "Does v_msad_u8 at four byte positions of a, with four 32-bit sums.");
 }

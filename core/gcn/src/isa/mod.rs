@@ -4,6 +4,7 @@
 
 mod atomic;
 mod buffer;
+mod clrx;
 mod compare;
 mod control;
 mod convert;
@@ -23,7 +24,7 @@ use crate::device::Generation::{self, Gfx8};
 use crate::device::{DEVICES, Device};
 use crate::format::{Codes, DPP, Format, SDWA};
 use crate::layout::scalar::Part;
-use crate::layout::vector::traits::COMPARES;
+use crate::layout::vector::traits::{COMPARES, ONLY_LONG};
 use crate::layout::vector::{SRC0, Shape};
 use crate::layout::{self, lane_controls};
 use opscope_encoding::{Form, Node, Table, bits, either, seq, shared};
@@ -81,6 +82,9 @@ pub fn table(device: &'static Device) -> &'static Table {
             atomic::add,
         ] {
             group(&mut isa);
+        }
+        if device.is_clrx {
+            clrx::adapt(&mut isa);
         }
         Table::new(isa.forms, bits(19, 31))
     })
@@ -180,11 +184,14 @@ impl Isa {
             Format::Vintrp => 624,
             _ => 0,
         };
+        let is_clrx = self.device.is_clrx;
         let is_promoted = encoding == Encoding::Long && format != Format::Vop3p;
         let codes = if is_promoted { Format::Vop3.all(first_in_vop3 + number) } else { codes };
         let Some(form) = self.form(name, codes, doc, |_, _| operands.clone()) else { return };
-        let suffixed = format!("{name}{}", encoding.suffix()).kept();
-        form.syntax = seq![if shows_suffix { either![suffixed, name] } else { either![name, suffixed] }, operands];
+        if !is_clrx {
+            let suffixed = format!("{name}{}", encoding.suffix()).kept();
+            form.syntax = seq![if shows_suffix { either![suffixed, name] } else { either![name, suffixed] }, operands];
+        }
         if let Encoding::Sdwa | Encoding::Dpp = encoding {
             let (code, variant) = if encoding == Encoding::Sdwa { (SDWA, "SDWA") } else { (DPP, "DPP") };
             form.opcode.mask |= SRC0.bits.mask();
@@ -198,10 +205,13 @@ impl Isa {
         let Some((format, _)) = codes.of(self.generation) else { return };
         let (name, doc, device) = (name.kept(), doc.kept(), self.device);
         let has_choice = !matches!(format, Format::Vop3 | Format::Vop3p);
+        let shape = if device.is_clrx && !has_choice { shape | ONLY_LONG } else { shape };
         for encoding in Encoding::ALL {
             let (exists, layout): (bool, fn(&'static Device, Shape) -> Node) = match encoding {
+                Encoding::Short if device.is_clrx => (has_choice, layout::clrx_vector::short),
                 Encoding::Short => (has_choice, layout::vector::short),
                 Encoding::Long if format == Format::Vop3p => (true, layout::packed::packed),
+                Encoding::Long if device.is_clrx => (true, layout::clrx_vector::long),
                 Encoding::Long => (true, layout::vector::long),
                 Encoding::Sdwa => (has_choice && lane_controls::has_sdwa(device, shape), lane_controls::sdwa),
                 Encoding::Dpp => (has_choice && lane_controls::has_dpp(device, shape), lane_controls::dpp),

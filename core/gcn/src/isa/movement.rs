@@ -20,7 +20,9 @@ pub fn add(isa: &mut Isa) {
         ("v_writelane_b32", Vop2.old(2).then(Vop3.since_gfx8(650)), Transfer::WriteLane, "Copies a scalar value to lane b of a vector register."),
         ("v_swap_b32", Vop1.since_gfx9(81), Transfer::Swap, "Exchanges the values of two vector registers."),
     ] {
-        if let Some((format, _)) = codes.of(isa.generation) {
+        if isa.device.is_clrx {
+            isa.vector(name, codes, kind.shape(), doc);
+        } else if let Some((format, _)) = codes.of(isa.generation) {
             isa.encoding(name, codes, Encoding::Short, false, doc, transfer(isa.device, format, kind));
         }
     }
@@ -28,9 +30,13 @@ pub fn add(isa: &mut Isa) {
     // LLVM prints the 64-bit forms with no suffix, which would assemble to 32 bits.
     let nothing = "Does nothing, in the vector unit.";
     for (name, codes, doc) in [("v_nop", Vop1.all(0), nothing), ("v_clrexcp", Vop1.op(65, 53), "Clears the wavefront's record of float exceptions.")] {
+        if isa.device.is_clrx {
+            isa.vector(name, codes, shape(I32, &[]), doc);
+            continue;
+        }
         isa.encoding(name, codes, Encoding::Short, false, doc, seq![]);
         isa.encoding(name, codes, Encoding::Long, true, doc, seq![]);
     }
-    isa.encoding("v_nop", Vop1.since_gfx8(0), Encoding::Sdwa, true, nothing, seq![]);
-    isa.encoding("v_nop", Vop1.since_gfx8(0), Encoding::Dpp, false, nothing, dpp_controls());
+    isa.encoding("v_nop", Vop1.since_gfx8(0), Encoding::Sdwa, true, nothing, seq![isa.device.is_clrx.then_some(" sdwa")]);
+    isa.encoding("v_nop", Vop1.since_gfx8(0), Encoding::Dpp, false, nothing, dpp_controls(isa.device, 0));
 }

@@ -2,7 +2,8 @@
 
 use super::comma;
 use super::prelude::*;
-use crate::operand::BufferFormat;
+use crate::operand::{BufferFormat, clrx};
+use opscope_encoding::codec::Codec;
 
 pub const VDATA: Field = slot("vdata", bits(40, 47), Destination, "The first vector register of the data.");
 const VADDR: Field =
@@ -52,7 +53,11 @@ pub fn tfe(position: u8) -> Field {
     switch("tfe", position, "Writes one more register, which says whether the memory was resident.")
 }
 
-/// `off` or the registers that `idxen`, `offen` and `addr64` call for.
+pub fn nv(position: u8) -> Field {
+    switch("nv", position, "Marks the data as not volatile, so that its cache line need not be dropped.")
+}
+
+/// `off` or the registers that `idxen`, `offen` and `addr64` call for, and a comma. CLRX prints a register for `off`.
 fn address(device: &'static Device) -> Node {
     let has_addr64 = device.generation() < Gfx8;
     let count = move |word: Word| match (bits(12, 13).get(word), has_addr64 && bit(15).get(word) == 1) {
@@ -65,14 +70,16 @@ fn address(device: &'static Device) -> Node {
         false => "the address is `off`, one register with `idxen` or `offen`, or two with both",
     };
     let form = |registers: u16| {
-        let field = if registers == 0 {
-            implied(VADDR, "off", 0, "not used")
-        } else {
-            vectors(device, registers).noting(rule).at(VADDR)
+        let (off, named) =
+            (implied(VADDR, "off", 0, "not used"), vectors(device, registers.max(1)).noting(rule).at(VADDR));
+        let operand = match registers {
+            0 if device.is_clrx => either![seq![named, ", "], seq![off, ", "], ""],
+            0 => seq![off, comma(device)],
+            _ => seq![named, comma(device)],
         };
-        seq![require_of_word(VADDR.bits, move |word| count(word) == Some(registers), rule), field]
+        seq![require_of_word(VADDR.bits, move |word| count(word) == Some(registers), rule), operand]
     };
-    shared(either([0, 1, 2].map(form)), Some(VADDR.name))
+    shared(either([0, 1, 2].map(form)), Some("vaddr, "))
 }
 
 fn resource(device: &'static Device) -> [Field; 2] {
@@ -87,31 +94,67 @@ fn offset() -> Field {
 }
 
 fn modifiers(device: &Device, access: Access, slc_position: u8) -> Vec<Node> {
-    nodes![
-        switch("idxen", 13, "Takes an index from vaddr, and multiplies it by the buffer's stride."),
-        switch("offen", 12, "Takes an offset in bytes from vaddr."),
-        (device.generation() < Gfx8).then(|| switch("addr64", 15, "Takes a 64-bit address from vaddr.")),
-        offset(),
-        access.glc(14),
-        slc(slc_position),
-    ]
+    let idxen = switch("idxen", 13, "Takes an index from vaddr, and multiplies it by the buffer's stride.");
+    let offen = switch("offen", 12, "Takes an offset in bytes from vaddr.");
+    let addr64 = (device.generation() < Gfx8).then(|| switch("addr64", 15, "Takes a 64-bit address from vaddr."));
+    match device.is_clrx {
+        true => nodes![offen, idxen, offset(), access.glc(14), slc(slc_position), addr64],
+        false => nodes![idxen, offen, addr64, offset(), access.glc(14), slc(slc_position)],
+    }
+}
+
+fn untyped_modifiers(device: &Device, access: Access) -> Vec<Node> {
+    modifiers(device, access, if device.generation() < Gfx8 { 54 } else { 17 })
+}
+
+/// `count` registers, and one more if the `tfe` bit at `position` is set.
+pub fn with_status(device: &'static Device, slot: Field, count: u16, position: u8) -> Node {
+    let rule = "the data is as many registers as the instruction's name says, and one more with `tfe`";
+    let form = |extra: u16| {
+        let fits = require_of_word(slot.bits, move |word| bit(position).get(word) == extra.into(), rule);
+        seq![fits, vectors(device, count + extra).at(slot)]
+    };
+    shared(either([0, 1].map(form)), Some(slot.name))
+}
+
+/// CLRX gives every access every modifier. With no `data`, there is no address either.
+fn in_clrx(device: &'static Device, data: Option<(Access, u16)>, modifiers: Vec<Node>) -> Node {
+    let [srsrc, soffset] = resource(device);
+    let data =
+        data.map(|(access, count)| seq![with_status(device, access.data(VDATA), count, TFE), ", ", address(device)]);
+    seq![" ", data, srsrc, ", ", soffset, any_order(modifiers)]
+}
+
+fn every_modifier(device: &Device, access: Access) -> Vec<Node> {
+    let lds = switch("lds", LDS, "Moves the data to or from shared memory, in place of registers.");
+    [untyped_modifiers(device, access), nodes![lds, tfe(TFE)]].concat()
+}
+
+/// An instruction that only acts on the cache.
+pub fn cache_control(device: &'static Device) -> Node {
+    if device.is_clrx { any_order(every_modifier(device, Access::Load)) } else { seq![] }
 }
 
 pub fn untyped(device: &'static Device, access: Access, count: u16) -> Node {
+    if device.is_clrx {
+        return in_clrx(device, Some((access, count)), every_modifier(device, access));
+    }
     let data = |count: u16| vectors(device, count).at(access.data(VDATA));
-    let mut modifiers = modifiers(device, access, if device.generation() < Gfx8 { 54 } else { 17 });
+    let mut modifiers = untyped_modifiers(device, access);
     let [srsrc, soffset] = resource(device);
-    let rest = shared(seq![address(device), comma(), srsrc, comma(), soffset], None);
+    let rest = shared(seq![address(device), srsrc, comma(device), soffset], None);
     if !access.is_load() {
-        return seq![operands(nodes![data(count), rest]), any_order(modifiers)];
+        return seq![operands(device, nodes![data(count), rest]), any_order(modifiers)];
     }
     let is_lds = move |word: Word| access == Access::LoadOrLds && bit(LDS).get(word) == 1;
     let rule = "a load fills the registers that its name says, one more with `tfe`, and none with `lds`";
     let when = |wanted: (bool, u64)| {
         require_of_word(VDATA.bits, move |word| (is_lds(word), bit(TFE).get(word)) == wanted, rule)
     };
-    let mut forms =
-        vec![seq![when((false, 0)), data(count), comma()], seq![when((false, 1)), data(count + 1), comma()]];
+    let mut forms = vec![
+        seq![when((false, 0)), data(count), comma(device)],
+        seq![when((false, 1)), data(count + 1), comma(device)],
+    ];
     if access == Access::LoadOrLds {
         forms.push(seq![when((true, 0))]);
         modifiers.push(switch("lds", LDS, "Sends the data to shared memory, not to registers.").into());
@@ -121,27 +164,37 @@ pub fn untyped(device: &'static Device, access: Access, count: u16) -> Node {
 }
 
 pub fn store_from_lds(device: &'static Device) -> Node {
+    if device.is_clrx {
+        return in_clrx(device, None, every_modifier(device, Access::Store));
+    }
     let [srsrc, soffset] = resource(device);
     let lds = switch("lds", LDS, "Takes the data from shared memory.");
     let is_lds = require(lds.bits, |lds| lds == 1, "this instruction needs `lds`");
-    seq![operands(nodes![srsrc, soffset]), any_order(nodes![offset(), lds, Access::Store.glc(14), slc(17)]), is_lds]
+    seq![
+        operands(device, nodes![srsrc, soffset]),
+        any_order(nodes![offset(), lds, Access::Store.glc(14), slc(17)]),
+        is_lds
+    ]
 }
 
 pub fn typed(device: &'static Device, access: Access, count: u16) -> Node {
     let [srsrc, soffset] = resource(device);
-    let value = leak(BufferFormat(device.generation()));
+    let value: &dyn Codec = if device.is_clrx { &clrx::BufferFormat } else { leak(BufferFormat(device.generation())) };
     let format =
         FORMAT.with(leak(Keyword { name: FORMAT.name, value, default: BufferFormat::DEFAULT, shows_default: false }));
     let modifiers = modifiers(device, access, 54);
+    if device.is_clrx {
+        return in_clrx(device, Some((access, count)), [modifiers, nodes![tfe(TFE), format]].concat());
+    }
     // The older spelling has the two halves of the format as numbers, before soffset.
     let half = |name: &'static str, bits, default: u64| {
         FORMAT.over(bits).named(name).with(leak(Keyword { name, value: &DECIMAL, default, shows_default: false }))
     };
     let halves = any_order(nodes![half("dfmt", bits(19, 22), BufferFormat::DEFAULT), half("nfmt", bits(23, 25), 0)]);
-    let current = seq![comma(), soffset, any_order([nodes![format], modifiers.clone()].concat())];
-    let older = seq![halves, comma(), soffset, any_order(modifiers)];
+    let current = seq![comma(device), soffset, any_order([nodes![format], modifiers.clone()].concat())];
+    let older = seq![halves, comma(device), soffset, any_order(modifiers)];
     seq![
-        operands(nodes![vectors(device, count).at(access.data(VDATA)), address(device), srsrc]),
+        operands(device, nodes![vectors(device, count).at(access.data(VDATA)), seq![address(device), srsrc]]),
         either![current, older]
     ]
 }

@@ -44,12 +44,18 @@ pub fn export(device: &'static Device) -> Node {
                 require(enable.bits, |halves| halves == 1, "the assembler enables both halves of a register"),
                 implied(enable, "", 3, "the low half"),
                 vsrc(index),
-                comma(),
+                comma(device),
                 "off"
             ],
-            seq![implied(enable, "", 3, "on"), vsrc(index), comma(), either![vsrc(index), "off"]]
+            seq![implied(enable, "", 3, "on"), vsrc(index), comma(device), either![vsrc(index), "off"]]
         ]
     };
+    // CLRX has a place for each half of a register.
+    let half = |index: u8| {
+        let enable = enable(index, bit(index));
+        either![enable.spelled(0, "off"), seq![enable.is(1), vsrc(index / 2)]]
+    };
+    let halves = if device.is_clrx { (0..4).map(half).collect() } else { (0..2).map(pair).collect() };
     let when = |compr: u64| {
         require(
             bit(COMPR),
@@ -57,14 +63,12 @@ pub fn export(device: &'static Device) -> Node {
             "with `compr`, each register is written twice, as in `v0, v0, v1, v1`",
         )
     };
-    let sources = either![
-        seq![when(0), operands((0..4).map(single).collect())],
-        seq![when(1), operands((0..2).map(pair).collect())]
-    ];
+    let sources =
+        either![seq![when(0), operands(device, (0..4).map(single).collect())], seq![when(1), operands(device, halves)]];
     let modifiers = nodes![
         switch("done", 11, "Marks the shader's last export of this kind."),
         switch("compr", COMPR, "Sends 16-bit values, two in each register."),
         switch("vm", 12, "Says that exec tells which pixels are to be kept."),
     ];
-    seq![" ", TARGET, sources, any_order(modifiers)]
+    seq![" ", TARGET, device.is_clrx.then_some(","), sources, any_order(modifiers)]
 }

@@ -22,6 +22,10 @@ const DMASK: Field = slot(
     "The components to read or write: red in the lowest bit, then green, blue and alpha.",
 );
 
+const BY_MASK: &str =
+    "the data is one register for each bit of `dmask`, or two with a packed `d16`, and one more with `tfe`";
+const R128: u8 = 15;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Data {
     /// Components that are converted, and so can be 16 bits wide.
@@ -39,29 +43,33 @@ pub struct Image {
     pub has_sampler: bool,
     /// Bit n is set if the address may be written as n registers.
     pub address_counts: u32,
+    /// The fewest and the most registers that CLRX takes for it.
+    pub clrx_counts: (u16, u16),
 }
 
-pub fn image(device: &'static Device, Image { access, data, has_sampler, address_counts }: Image) -> Node {
-    let has_d16 = device.generation() >= Gfx8 && matches!(data, Data::Converted | Data::Gathered);
+pub fn image(device: &'static Device, Image { access, data, has_sampler, address_counts, clrx_counts }: Image) -> Node {
+    let has_d16 = device.generation() >= Gfx8 && (device.is_clrx || matches!(data, Data::Converted | Data::Gathered));
     let count = move |word: Word| {
         let components = if data == Data::Gathered { 4 } else { DMASK.bits.get(word).count_ones().max(1) as u16 };
         let is_packed = has_d16 && device.has(PACKED_D16) && bit(63).get(word) == 1;
         components.div_ceil(1 + u16::from(is_packed)) + bit(16).get(word) as u16
     };
     let (counts, rule): (&[u16], _) = match data {
+        _ if device.is_clrx => (&[1, 2, 3, 4, 5], BY_MASK),
         Data::Gathered => (&[2, 4, 5], "a gather fills four registers, five with `tfe`, or two with a packed `d16`"),
         Data::Atomic(1) => (&[1, 2, 3], "the data is one register for each bit of `dmask`, and one more with `tfe`"),
         Data::Atomic(_) => (&[2, 3, 4, 5], "the data is one register for each bit of `dmask`, and one more with `tfe`"),
-        _ => (
-            &[1, 2, 3, 4, 5],
-            "the data is one register for each bit of `dmask`, or two with a packed `d16`, and one more with `tfe`",
-        ),
+        _ => (&[1, 2, 3, 4, 5], BY_MASK),
     };
     let form = |&registers: &u16| {
-        let fits = require_of_word(VDATA.bits, move |word| count(word) == registers, rule);
+        // clrxasm takes no notice of `d16` in a gather.
+        let is_whole =
+            move |word: Word| device.is_clrx && data == Data::Gathered && 4 + bit(16).get(word) as u16 == registers;
+        let fits = require_of_word(VDATA.bits, move |word| count(word) == registers || is_whole(word), rule);
         seq![fits, vectors(device, registers).noting(rule).at(access.data(VDATA))]
     };
     let mask = match data {
+        _ if device.is_clrx => None,
         Data::Gathered => {
             Some(require(DMASK.bits, u64::is_power_of_two, "a gather reads one component, so `dmask` has one bit set"))
         }
@@ -71,26 +79,46 @@ pub fn image(device: &'static Device, Image { access, data, has_sampler, address
         _ => None,
     };
     let descriptor = |count: u16, slot: Field| scalars(device, count, takes::PLAIN).shifted(2).at(slot);
-    let address = Operand { counts: address_counts, ..vectors(device, 1) }.at(VADDR);
-    let items = nodes![
-        either(counts.iter().map(form)),
-        address,
-        descriptor(8, SRSRC),
-        has_sampler.then(|| descriptor(4, SSAMP))
-    ];
+    let (mut address, mut resource): (Node, Node) =
+        (Operand { counts: address_counts, ..vectors(device, 1) }.at(VADDR).into(), descriptor(8, SRSRC).into());
+    if device.is_clrx {
+        let (shown, counts) = (clrx_counts.0.max(4), (2 << clrx_counts.1) - (1 << clrx_counts.0));
+        let fits = require_of_word(
+            VADDR.bits,
+            move |word| VADDR.bits.get(word) as u16 + shown <= 256,
+            "the address runs past v255",
+        );
+        address =
+            either![seq![fits, vectors(device, shown).at(VADDR)], Operand { counts, ..vectors(device, 1) }.at(VADDR)];
+    }
+    if device.is_clrx && device.generation() < Gfx9 {
+        let rule = "an image's descriptor is eight registers, or four with `r128`";
+        let when = |is_short: u64| require_of_word(SRSRC.bits, move |word| bit(R128).get(word) == is_short, rule);
+        resource = either![seq![when(0), resource], seq![when(1), descriptor(4, SRSRC)]];
+    }
+    let dmask = match device.is_clrx {
+        true => DMASK.with(&Keyword {
+            name: DMASK.name,
+            value: &Components(Style::Decimal),
+            default: 1,
+            shows_default: false,
+        }),
+        false => keyword(DMASK, &Components(Style::Hex)),
+    };
+    let items = nodes![either(counts.iter().map(form)), address, resource, has_sampler.then(|| descriptor(4, SSAMP))];
     let modifiers = nodes![
-        keyword(DMASK, &Components),
+        dmask,
         switch("unorm", 12, "The coordinates count texels, and do not run from 0 to 1."),
         access.glc(13),
         slc(25),
         match device.generation() {
-            Gfx9 => switch("a16", 15, "The coordinates are 16 bits wide, two to a register."),
-            _ => switch("r128", 15, "The image's descriptor is 128 bits long, not 256."),
+            Gfx9 => switch("a16", R128, "The coordinates are 16 bits wide, two to a register."),
+            _ => switch("r128", R128, "The image's descriptor is 128 bits long, not 256."),
         },
         tfe(16),
         switch("lwe", 17, "Reports an access below the level of detail that the image warns at."),
         switch("da", 14, "The image is an array, so the coordinates include a slice."),
         has_d16.then(|| switch("d16", 63, "The components in the registers are 16 bits wide.")),
     ];
-    seq![mask, operands(items), any_order(modifiers)]
+    seq![mask, operands(device, items), any_order(modifiers)]
 }

@@ -1,5 +1,6 @@
 //! VINTRP, and the VOP3 forms of interpolation.
 
+use super::clrx_vector;
 use super::prelude::*;
 use super::sources::{SOURCES, VDST, absolute, clamp, negation, omod, signed};
 use super::vector::select;
@@ -8,6 +9,8 @@ use crate::operand::Indexed;
 const ATTRIBUTES: Indexed =
     Indexed { kind: "an attribute such as `attr0.x`", runs: &[("attr", 0..33, "an output of the vertex stage")] };
 const ATTR: Field = field("attr", bits(10, 15), Source, &ATTRIBUTES, "The attribute to interpolate.");
+/// CLRX takes every number that the field can hold.
+const ANY_ATTRIBUTE: Indexed = Indexed { runs: &[("attr", 0..64, ATTRIBUTES.runs[0].2)], ..ATTRIBUTES };
 const CHANNEL: Field = names(
     "attrchan",
     bits(8, 9),
@@ -34,9 +37,14 @@ pub enum Step {
     HalfSecondSelecting,
 }
 
+fn attribute(device: &Device) -> Field {
+    if device.is_clrx { ATTR.with(&ANY_ATTRIBUTE) } else { ATTR }
+}
+
 pub fn short(device: &'static Device, step: Step) -> Node {
     let source = if step == Step::Move { PARAMETER } else { vectors(device, 1).at(VSRC) };
-    operands(nodes![vectors(device, 1).at(VDST.at(18)), source, seq![ATTR, CHANNEL]])
+    let list = operands(device, nodes![vectors(device, 1).at(VDST.at(18)), source, seq![attribute(device), CHANNEL]]);
+    seq![list, device.is_clrx.then(clrx_vector::unset)]
 }
 
 pub fn long(device: &'static Device, step: Step) -> Node {
@@ -49,18 +57,21 @@ pub fn long(device: &'static Device, step: Step) -> Node {
     let is_second = matches!(step, Step::HalfSecond | Step::HalfSecondSelecting);
     let partial = SOURCES[2].doc("The vector register with the value that is added to.");
     let partial = (is_second || step == Step::HalfFirstFromRegister).then(|| float(2, partial));
-    let modifiers = nodes![
-        (!matches!(step, Step::Single | Step::Move)).then(|| switch(
-            "high",
-            40,
-            "Reads the attribute's high half, not its low one."
-        )),
-        clamp(15),
-        (step == Step::HalfSecondSelecting).then(|| select(bits(11, 14))),
-        (!is_second).then(|| omod(59)),
-    ];
+    let high = switch("high", 40, "Reads the attribute's high half, not its low one.");
+    let is_half = !matches!(step, Step::Single | Step::Move);
+    let modifiers = if device.is_clrx {
+        let op_sel = (device.generation() == Gfx9 && partial.is_some()).then(|| select(bits(11, 14)));
+        let fits_short = move |word: Word| !is_half && high.bits.get(word) == 0;
+        [nodes![high, op_sel], clrx_vector::long_modifiers(device, 3, false, fits_short)].concat()
+    } else {
+        let op_sel = (step == Step::HalfSecondSelecting).then(|| select(bits(11, 14)));
+        nodes![is_half.then_some(high), clamp(15), op_sel, (!is_second).then(|| omod(59))]
+    };
     seq![
-        operands(nodes![vectors(device, 1).at(VDST), first, seq![ATTR.at(32), CHANNEL.at(38)], partial]),
+        operands(
+            device,
+            nodes![vectors(device, 1).at(VDST), first, seq![attribute(device).at(32), CHANNEL.at(38)], partial]
+        ),
         any_order(modifiers)
     ]
 }

@@ -1,6 +1,7 @@
-//! The fields of each format, and the order in which LLVM writes them.
+//! The fields of each format, and the order in which each dialect writes them.
 
 pub mod buffer;
+pub mod clrx_vector;
 pub mod export;
 pub mod flat;
 pub mod image;
@@ -24,7 +25,7 @@ use std::sync::LazyLock;
 /// What every layout's file uses.
 mod prelude {
     pub(super) use super::{
-        DECIMAL, HEX, LITERAL, implied, keyword, leak, operands, scalars, slot, source, switch, vectors,
+        DECIMAL, HEX, LITERAL, alias, implied, keyword, leak, operands, scalars, slot, source, switch, vectors,
     };
     pub(super) use crate::device::Device;
     pub(super) use crate::device::Generation::*;
@@ -61,6 +62,11 @@ fn keyword(field: Field, value: &'static dyn Codec) -> Field {
     field.with(leak(Keyword { name: field.name, value, default: 0, shows_default: false }))
 }
 
+/// A further spelling, which is taken and never printed.
+fn alias(node: impl Into<Node>) -> Node {
+    either!["", node.into()]
+}
+
 fn implied(field: Field, text: &'static str, value: u64, meaning: &'static str) -> Field {
     field.with(leak(Implied { text, value, meaning }))
 }
@@ -84,16 +90,16 @@ fn source(slot: Field, operand: Operand) -> Node {
 }
 
 /// LLVM lets the commas between operands be left out.
-fn comma() -> Node {
+fn comma(device: &Device) -> Node {
     static COMMA: LazyLock<Node> = LazyLock::new(|| shared(either![", ", ""], Some(", ")));
-    COMMA.clone()
+    if device.is_clrx { ", ".into() } else { COMMA.clone() }
 }
 
 /// A list of operands. An absent part of [`opscope_encoding::nodes`] takes no place in it.
-fn operands(items: Vec<Node>) -> Node {
+fn operands(device: &Device, items: Vec<Node>) -> Node {
     let mut nodes = Vec::with_capacity(2 * items.len());
     for item in items.into_iter().filter(|item| !matches!(item, Node::Sequence(nodes) if nodes.is_empty())) {
-        nodes.extend([if nodes.is_empty() { " ".into() } else { comma() }, item]);
+        nodes.extend([if nodes.is_empty() { " ".into() } else { comma(device) }, item]);
     }
     Node::Sequence(nodes)
 }

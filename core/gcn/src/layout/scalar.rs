@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::format::Format;
-use crate::operand::{Branch, Counter, IndexMode, Literal, Message, NameOrNumber};
+use crate::operand::{Branch, Counter, IndexMode, Literal, Message, NameOrNumber, clrx};
 use opscope_encoding::codec::Name;
 use opscope_encoding::hidden_when;
 
@@ -30,6 +30,21 @@ const HARDWARE_REGISTERS: [Name; 12] = [
     (17, "HW_REG_TBA_HI", "the high half of the trap handler's address"),
     (18, "HW_REG_TMA_LO", "the low half of the address of the trap handler's memory"),
     (19, "HW_REG_TMA_HI", "the high half of the address of the trap handler's memory"),
+];
+
+/// The registers that only CLRX names, in the order in which the generations added them.
+const CLRX_REGISTERS: [Name; 11] = [
+    (8, "pc_lo", "the low half of the program counter"),
+    (9, "pc_hi", "the high half of the program counter"),
+    (10, "inst_dw0", "the first word of the current instruction"),
+    (11, "inst_dw1", "the second word of the current instruction"),
+    (12, "ib_dbg0", "the instruction buffer's state, for a debugger"),
+    (13, "ib_dbg1", "more of the instruction buffer's state, for a debugger"),
+    (14, "flush_ib", "a write to it empties the instruction buffer"),
+    (16, "sq_shader_tba_lo", ""),
+    (17, "sq_shader_tba_hi", ""),
+    (18, "sq_shader_tma_lo", ""),
+    (19, "sq_shader_tma_hi", ""),
 ];
 
 /// An operand of a scalar instruction. Sources fill `ssrc0`, then `ssrc1`.
@@ -60,11 +75,25 @@ pub enum Part {
 
 pub fn scalar(device: &'static Device, format: Format, parts: &[Part]) -> Node {
     let mut next = SSRC0;
-    let mut input =
-        |kind: Type, takes: u8| source(std::mem::replace(&mut next, SSRC1), Operand::new(device, kind, takes));
+    let mut input = |kind: Type, takes: u8| {
+        // To CLRX every source is alike, and a float in one has 32 bits.
+        let operand = match device.is_clrx {
+            true => scalars(device, kind.registers(), takes::SCALAR_SOURCE | takes::LITERAL),
+            false => Operand::new(device, kind, takes),
+        };
+        source(std::mem::replace(&mut next, SSRC1), operand)
+    };
     let sdst = |count: u16| scalars(device, count, takes::SCALAR);
     let read = SDST.role(Source).doc("The scalar register that is read.");
     let part = |part: &Part| match part {
+        Part::Register32 if device.is_clrx => input(Type::I32, 0),
+        Part::Unsigned16 | Part::Count if device.is_clrx => {
+            SIMM16.with(&const { Number::new(Style::Hex, Integer::UNSIGNED.either_sign()) }).into()
+        }
+        Part::OptionalCount if device.is_clrx => seq![],
+        Part::GprIdx if device.is_clrx => {
+            MODE.over(if format == Format::Sopc { SSRC1.bits } else { SIMM16.bits }).with(&HEX).into()
+        }
         Part::Out32 => sdst(1).at(SDST).into(),
         Part::Out64 => sdst(2).at(SDST).into(),
         Part::Read32 => sdst(1).at(read).into(),
@@ -81,19 +110,28 @@ pub fn scalar(device: &'static Device, format: Format, parts: &[Part]) -> Node {
         Part::Unsigned16 => SIMM16.with(&HEX).into(),
         Part::Count => SIMM16.with(&SHORT).into(),
         Part::OptionalCount => hidden_when(SIMM16, 0, SIMM16.with(&DECIMAL)),
-        Part::Target => SIMM16.with(&Branch).doc("How far to jump, in words from the next instruction.").into(),
+        Part::Target => SIMM16
+            .with(leak(Branch { is_clrx: device.is_clrx }))
+            .doc("How far to jump, in words from the next instruction.")
+            .into(),
         Part::Counters => counters(device),
         Part::Hwreg => hardware_register(device),
         Part::Sendmsg => {
             let doc = "The message in bits 3:0, its operation in bits 6:4, and a geometry stream in bits 9:8.";
-            SIMM16.with(leak(Message(device.generation()))).doc(doc).into()
+            let (message, generation) = (SIMM16.doc(doc), device.generation());
+            if device.is_clrx {
+                message.with(leak(clrx::Message(generation)))
+            } else {
+                message.with(leak(Message(generation)))
+            }
+            .into()
         }
         Part::GprIdx => MODE.at(if format == Format::Sopc { 8 } else { 0 }).into(),
         Part::Literal32 => LITERAL.with(leak(Literal { device, kind: Type::I32, folds: false, is_fixed: true })).into(),
     };
     let mut nodes: Vec<Node> = parts.iter().map(part).collect();
     // Each counter prints a space of its own.
-    if matches!(parts, [Part::Counters]) { nodes.remove(0) } else { operands(nodes) }
+    if matches!(parts, [Part::Counters]) { nodes.remove(0) } else { operands(device, nodes) }
 }
 
 fn counters(device: &Device) -> Node {
@@ -115,7 +153,9 @@ fn counters(device: &Device) -> Node {
     ];
     let all = fields.iter().fold(0, |all, field| all | field.bits.mask());
     let list = |shows_default: bool| {
-        let counter = |field: Field| Counter { name: field.name, largest: field.bits.get(Word::MAX), shows_default };
+        let joint = if device.is_clrx { " &" } else { "" };
+        let counter =
+            |field: Field| Counter { name: field.name, largest: field.bits.get(Word::MAX), shows_default, joint };
         any_order(fields.map(|field| field.with(leak(counter(field))).into()).into())
     };
     let waits = require_of_word(bits(0, 15), move |word| word & all != all, "expected a counter, such as `vmcnt(0)`");
@@ -126,10 +166,21 @@ fn counters(device: &Device) -> Node {
 
 fn hardware_register(device: &Device) -> Node {
     let known = NameOrNumber(&HARDWARE_REGISTERS[..if device.generation() == Gfx9 { 12 } else { 7 }]);
-    let id = field("id", bits(0, 5), Immediate, leak(known), "Which of the wavefront's hardware registers is meant.");
+    let id = field(
+        "id",
+        bits(0, 5),
+        Immediate,
+        leak(NameOrNumber(known.0)),
+        "Which of the wavefront's hardware registers is meant.",
+    );
     let offset =
         field("offset", bits(6, 10), Immediate, &DECIMAL, "The first bit of the register that is read or written.");
     let size = field("size", bits(11, 15), Immediate, &Number { bias: 1, ..DECIMAL }, "The number of bits, less one.");
+    if device.is_clrx {
+        let own = &CLRX_REGISTERS[..[5, 5, 6, 11][device.generation() as usize]];
+        let id = id.with(leak(clrx::Named { shared: known.0, own, prefixes: &["HWREG_", "HW_REG_"] }));
+        return seq![id.owns("hwreg("), id, ", ", offset, ", ", size, ")"];
+    }
     let part = either![seq![offset.is(0), size.is(31)], seq![", ", offset, ", ", size]];
     either![seq![id.owns("hwreg("), id, part, ")"], SIMM16.with(&SHORT)]
 }

@@ -25,6 +25,9 @@ pub enum Addressing {
 /// `result` and each of `data` are numbers of registers.
 pub fn shared_memory(device: &'static Device, addressing: Addressing, result: u16, data: &[u16]) -> Node {
     let address = match addressing {
+        Addressing::Global(false) | Addressing::Nothing if device.is_clrx => {
+            Some(ADDR.doc("A register that CLRX writes, though it is not read."))
+        }
         Addressing::NoAddress | Addressing::Global(false) | Addressing::Nothing => None,
         Addressing::Swizzle | Addressing::Global(true) => Some(ADDR.doc("The vector register with the value.")),
         _ => Some(ADDR),
@@ -33,7 +36,7 @@ pub fn shared_memory(device: &'static Device, addressing: Addressing, result: u1
         nodes![(result > 0).then(|| vectors(device, result).at(VDST)), address.map(|slot| vectors(device, 1).at(slot))];
     items.extend(data.iter().zip([DATA0, DATA1]).map(|(count, slot)| vectors(device, *count).at(slot).into()));
     let mut modifiers = match addressing {
-        Addressing::Nothing => return seq![],
+        Addressing::Nothing if !device.is_clrx => return seq![],
         Addressing::Two(unit) => {
             let number = leak(DECIMAL.in_units_of(unit.into()));
             nodes![
@@ -48,15 +51,16 @@ pub fn shared_memory(device: &'static Device, addressing: Addressing, result: u1
             ]
         }
         Addressing::Swizzle => {
-            nodes![keyword(OFFSET.doc("The lane that each lane reads."), leak(Swizzle(device.generation())))]
+            nodes![keyword(OFFSET.doc("The lane that each lane reads."), leak(Swizzle(device)))]
         }
         Addressing::Global(_) => nodes![keyword(OFFSET.doc("Picks the resource in the global data share."), &DECIMAL)],
         _ => nodes![keyword(OFFSET, &const { DECIMAL.in_units_of(1) })],
     };
     let position = if device.generation() < Gfx8 { 17 } else { 16 };
     let gds = switch("gds", position, "Uses the global data share, not the workgroup's local one.");
-    modifiers.extend((addressing != Addressing::Permute).then(|| gds.into()));
+    modifiers.extend((addressing != Addressing::Permute || device.is_clrx).then(|| gds.into()));
     let is_global =
         require(gds.bits, |gds| gds == 1, "this instruction works only on the global data share: it needs `gds`");
-    seq![operands(items), any_order(modifiers), matches!(addressing, Addressing::Global(_)).then_some(is_global)]
+    let needs_gds = matches!(addressing, Addressing::Global(_)) && !(device.is_clrx && result > 0);
+    seq![operands(device, items), any_order(modifiers), needs_gds.then_some(is_global)]
 }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::format::LITERAL as LITERAL_CODE;
-use crate::operand::{Register, STATUS, VGPR};
+use crate::operand::{Register, STATUS, VCC, VGPR};
 use opscope_encoding::{Bits, flag};
 
 pub const VDST: Field = slot("vdst", bits(0, 7), Destination, "The vector register that gets the result.");
@@ -67,9 +67,9 @@ pub fn signed(slot: Field, operand: Operand, neg: Field, abs: Option<Field>) -> 
     let source = operand.at(slot);
     let plain = |source: Field| seq![abs.map(|abs| abs.is(0)), source];
     let barred = abs.map(|abs| {
-        either(
-            [("|", "|"), ("abs(", ")")].map(|(open, close)| seq![abs.spelled(1, open), source, abs.spelled(1, close)]),
-        )
+        let mut spellings = [("|", "|"), ("abs(", ")")];
+        spellings.rotate_left(operand.device.is_clrx.into());
+        either(spellings.map(|(open, close)| seq![abs.spelled(1, open), source, abs.spelled(1, close)]))
     });
     let register = Operand { takes: operand.takes & !takes::INLINE, ..operand }.at(slot);
     let is_register = move |word: Word| !is_inline(operand.register(slot.bits.get(word)).code);
@@ -80,14 +80,16 @@ pub fn signed(slot: Field, operand: Operand, neg: Field, abs: Option<Field>) -> 
     if let Some(barred) = barred {
         forms.extend([seq![neg.is(0), barred.clone()], seq![neg.spelled(1, "-"), barred.clone()], called(barred)]);
     }
+    // A symbol may stand for a constant, and a minus sign before that is the modifier.
+    forms.extend(operand.device.is_clrx.then(|| seq![neg.spelled(1, "-"), plain(register)]));
     shared(either(forms), Some(slot.name))
 }
 
 /// An integer source, of which a byte or a half may be extended with its sign.
-pub fn extended(source: Field, index: usize, position: u8) -> Node {
+pub fn extended(source: Node, index: usize, position: u8) -> Node {
     let sext = flag("sext", position, "Extends the chosen byte or half with its sign, not with zeros.")
         .named(["sext0", "sext1"][index]);
-    either![seq![sext.is(0), source], seq![sext.spelled(1, "sext("), source, sext.spelled(1, ")")]]
+    either![seq![sext.is(0), source.clone()], seq![sext.spelled(1, "sext("), source, sext.spelled(1, ")")]]
 }
 
 fn is_inline(code: u16) -> bool {
@@ -114,6 +116,8 @@ impl ConstantBus {
 
     pub fn rule(self) -> Option<Node> {
         let ConstantBus { sources, implicit } = self;
+        let implicit =
+            implicit.filter(|register| register.code == VCC || !sources.iter().any(|it| it.1.device.is_clrx));
         let scalar_bits = sources.iter().filter(|(_, operand)| operand.takes & takes::PLAIN != 0);
         let mut firsts = scalar_bits.map(|(bits, _)| bits.first() as u8);
         let first = firsts.next()?;
@@ -121,9 +125,7 @@ impl ConstantBus {
         let blamed = if first == 0 { blamed.and(32, 32) } else { blamed };
         let rule = match implicit.map(|register| register.code) {
             None => "the constant bus carries only one scalar register or literal to a vector instruction",
-            Some(crate::operand::VCC) => {
-                "the constant bus carries only one scalar value, and this instruction needs it for vcc"
-            }
+            Some(VCC) => "the constant bus carries only one scalar value, and this instruction needs it for vcc",
             Some(crate::operand::M0) => {
                 "the constant bus carries only one scalar value, and this instruction needs it for m0"
             }
@@ -131,6 +133,10 @@ impl ConstantBus {
         };
         let holds = move |word: Word| {
             let on_bus = |(bits, operand): &(Bits, Operand)| match operand.register(bits.get(word)) {
+                // clrxasm counts only the numbered scalar registers and vcc.
+                Register { code, .. } if operand.device.is_clrx => {
+                    (code < VCC + 2).then_some(Register { code, count: 2 })
+                }
                 Register { code: 254 | VGPR.., .. } => None,
                 Register { code, .. } if is_inline(code) => None,
                 Register { code, .. } if STATUS.contains(&code) || u64::from(code) == LITERAL_CODE => {

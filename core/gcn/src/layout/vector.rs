@@ -35,6 +35,12 @@ pub mod traits {
     pub const INDEXES_RESULT: u16 = 1 << 10;
     /// m0 is added to the number of its source.
     pub const INDEXES_SOURCE: u16 = 1 << 11;
+    /// Its result goes to a scalar register. This and those below matter only to CLRX's layouts.
+    pub const TO_SCALAR: u16 = 1 << 12;
+    /// Its second source is the number of a lane.
+    pub const PICKS_LANE: u16 = 1 << 13;
+    /// It has no 32-bit form.
+    pub const ONLY_LONG: u16 = 1 << 14;
 }
 use traits::*;
 
@@ -86,8 +92,10 @@ impl Shape {
     /// The operands of a form that has no fields for masks, round these sources.
     pub fn with_vcc(self, device: &'static Device, sources: Vec<Node>) -> Node {
         let result = (!self.is(COMPARES)).then(|| vectors(device, self.result.registers()).at(SHORT_VDST));
-        let vcc = |traits: u16| self.is(traits).then_some("vcc");
-        operands([nodes![result, vcc(MASK_OUT | COMPARES)], sources, nodes![vcc(MASK_IN)]].concat())
+        let vcc = |traits: u16| {
+            self.is(traits).then(|| if device.is_clrx { super::clrx_vector::vcc(device) } else { "vcc".into() })
+        };
+        operands(device, [nodes![result, vcc(MASK_OUT | COMPARES)], sources, nodes![vcc(MASK_IN)]].concat())
     }
 }
 
@@ -107,7 +115,7 @@ pub fn short(device: &'static Device, shape: Shape) -> Node {
     let may_omit = shape.is(COMPARES)
         || shape.is(MASK_IN) != shape.is(MASK_OUT) && (shape.is(MASK_IN) || device.generation() == Gfx9);
     let result = (!shape.is(COMPARES)).then(|| vectors(device, 1).at(SHORT_VDST));
-    seq![if may_omit { either![full, operands([nodes![result], sources].concat())] } else { full }, bus.rule()]
+    seq![if may_omit { either![full, operands(device, [nodes![result], sources].concat())] } else { full }, bus.rule()]
 }
 
 /// The 64-bit form.
@@ -147,7 +155,7 @@ pub fn long(device: &'static Device, shape: Shape) -> Node {
         clamps.then(|| clamp(if generation < Gfx8 { 11 } else { 15 })),
         (shape.result.is_float() || shape.is(SCALES)).then(|| omod(59)),
     ];
-    seq![operands(items), any_order(modifiers), bus.rule()]
+    seq![operands(device, items), any_order(modifiers), bus.rule()]
 }
 
 pub fn select(bits: opscope_encoding::Bits) -> Field {
@@ -166,7 +174,7 @@ pub fn with_literal(device: &'static Device, kind: Type, is_factor: bool) -> Nod
     let (literal, second) =
         (LITERAL.with(leak(Literal { is_fixed: true, ..first.literal() })), vectors(device, 1).at(VSRC1));
     let [middle, last] = if is_factor { [literal, second] } else { [second, literal] };
-    seq![operands(nodes![vectors(device, 1).at(SHORT_VDST), source(SRC0, first), middle, last]), bus.rule()]
+    seq![operands(device, nodes![vectors(device, 1).at(SHORT_VDST), source(SRC0, first), middle, last]), bus.rule()]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -175,6 +183,18 @@ pub enum Transfer {
     ReadLane,
     WriteLane,
     Swap,
+}
+
+impl Transfer {
+    /// To CLRX, these are instructions like any other.
+    pub fn shape(self) -> Shape {
+        match self {
+            Transfer::ReadFirstLane => shape(Type::I32, &[Type::I32]) | TO_SCALAR,
+            Transfer::ReadLane => shape(Type::I32, &[Type::I32, Type::I32]) | TO_SCALAR | PICKS_LANE,
+            Transfer::WriteLane => shape(Type::I32, &[Type::I32, Type::I32]) | PICKS_LANE,
+            Transfer::Swap => shape(Type::I32, &[Type::I32]),
+        }
+    }
 }
 
 /// An instruction that moves a value between registers, with no modifiers.
@@ -187,9 +207,9 @@ pub fn transfer(device: &'static Device, format: Format, transfer: Transfer) -> 
         scalars(device, 1, takes::PLAIN | takes::EXEC).at(result.doc("The scalar register that gets the value."));
     let vector = |takes: u8| Operand::new(device, Type::I32, takes::VECTOR | takes).at(first);
     match transfer {
-        Transfer::ReadFirstLane => operands(nodes![scalar, vector(takes::LDS_DIRECT)]),
-        Transfer::ReadLane => operands(nodes![scalar, vector(takes::LDS_DIRECT), lane.at(second)]),
-        Transfer::Swap => operands(nodes![vectors(device, 1).at(result), vector(0)]),
+        Transfer::ReadFirstLane => operands(device, nodes![scalar, vector(takes::LDS_DIRECT)]),
+        Transfer::ReadLane => operands(device, nodes![scalar, vector(takes::LDS_DIRECT), lane.at(second)]),
+        Transfer::Swap => operands(device, nodes![vectors(device, 1).at(result), vector(0)]),
         Transfer::WriteLane => {
             let mut bus = ConstantBus::default();
             let value =
@@ -198,7 +218,7 @@ pub fn transfer(device: &'static Device, format: Format, transfer: Transfer) -> 
             let lane = bus.read(second, lane).at(second);
             // A lane number in m0 does not use the bus.
             let lane = either![lane.spelled(M0.into(), "m0"), seq![lane, bus.rule()]];
-            operands(nodes![vectors(device, 1).at(result), value, lane])
+            operands(device, nodes![vectors(device, 1).at(result), value, lane])
         }
     }
 }

@@ -6,10 +6,10 @@ use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Scope, Site, Value};
 use opscope_model::wording::quoted;
 
-const DATA_PREFIX: &str = "BUF_DATA_FORMAT_";
-const NUMBER_PREFIX: &str = "BUF_NUM_FORMAT_";
+pub(super) const DATA_PREFIX: &str = "BUF_DATA_FORMAT_";
+pub(super) const NUMBER_PREFIX: &str = "BUF_NUM_FORMAT_";
 #[rustfmt::skip]
-const DATA: [&str; 16] = [
+pub(super) const DATA: [&str; 16] = [
     "INVALID", "8", "16", "8_8", "32", "16_16", "10_11_11", "11_11_10", "10_10_10_2", "2_10_10_10", "8_8_8_8", "32_32",
     "16_16_16_16", "32_32_32", "32_32_32_32", "RESERVED_15",
 ];
@@ -19,7 +19,7 @@ pub struct BufferFormat(pub Generation);
 impl BufferFormat {
     pub const DEFAULT: u64 = 1;
 
-    fn numbers(&self) -> [&'static str; 8] {
+    pub(super) fn numbers(&self) -> [&'static str; 8] {
         let sixth = if self.0 < Gfx8 { "SNORM_OGL" } else { "RESERVED_6" };
         ["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", sixth, "FLOAT"]
     }

@@ -1,7 +1,7 @@
 //! Constants: the few that have a source code of their own, and literals, which take a further word.
 
 use super::register::read_register;
-use super::{expect, printed};
+use super::{clrx, expect, printed};
 use crate::device::Device;
 use crate::device::Generation::Gfx8;
 use half::f16;
@@ -27,7 +27,7 @@ pub enum Type {
 
 const ZERO: u16 = 128;
 const MINUS_ZERO: u16 = 192;
-const FIRST_FLOAT: u16 = 240;
+pub(super) const FIRST_FLOAT: u16 = 240;
 /// The last is 1 / 2π, as the hardware has it from gfx8 on.
 const FLOATS: [f64; 9] = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, f64::from_bits(0x3fc4_5f30_6dc9_c882)];
 
@@ -45,7 +45,7 @@ impl Type {
     }
 
     /// The width of the floats that it takes. A 16-bit integer takes those of 32 bits.
-    fn float_width(self) -> u32 {
+    pub(super) fn float_width(self) -> u32 {
         match self {
             Type::F16 | Type::Halves | Type::Exponent => 16,
             _ => 32 * u32::from(self.registers().min(2)),
@@ -71,11 +71,8 @@ impl Type {
             _ if self.registers() == 1 => (pattern as i32).into(),
             _ => pattern as i64,
         };
-        match number {
-            0..=64 => Some(ZERO + number as u16),
-            -16..=-1 => Some(MINUS_ZERO + -number as u16),
-            _ => (FIRST_FLOAT..).zip(floats(device)).find(|(_, float)| self.pattern(**float) == pattern).map(|it| it.0),
-        }
+        let float = || (FIRST_FLOAT..).zip(floats(device)).find(|(_, float)| self.pattern(**float) == pattern);
+        integer_code(number.into()).or_else(|| float().map(|it| it.0))
     }
 
     /// The text of the constant that has this code, if one has.
@@ -84,7 +81,7 @@ impl Type {
             ZERO..=MINUS_ZERO => printed(out, format_args!("{}", code - ZERO), 0),
             193..=208 => printed(out, format_args!("-{}", code - MINUS_ZERO), 0),
             _ => match *floats(device).get(usize::from(code.checked_sub(FIRST_FLOAT)?))? {
-                float if self.registers() == 1 => printed(out, format_args!("{:?}", float as f32), 0),
+                float if self.registers() == 1 || device.is_clrx => printed(out, format_args!("{:?}", float as f32), 0),
                 float if float == FLOATS[8] => printed(out, format_args!("{float:.17}"), 0),
                 float => printed(out, format_args!("{float:?}"), 0),
             },
@@ -92,7 +89,15 @@ impl Type {
     }
 }
 
-fn floats(device: &Device) -> &'static [f64] {
+pub(super) fn integer_code(number: i128) -> Option<u16> {
+    match number {
+        0..=64 => Some(ZERO + number as u16),
+        -16..=-1 => Some(MINUS_ZERO + -number as u16),
+        _ => None,
+    }
+}
+
+pub(super) fn floats(device: &Device) -> &'static [f64] {
     &FLOATS[..8 + usize::from(device.generation() >= Gfx8)]
 }
 
@@ -124,6 +129,9 @@ pub struct Literal {
 
 impl Literal {
     pub fn read(&self, cursor: &mut Cursor, scope: &dyn Scope) -> Result<Constant, Miss> {
+        if self.device.is_clrx {
+            return clrx::read_constant(self, cursor, scope);
+        }
         let negates =
             self.folds && (cursor.eat("neg(") || starts_with_any(cursor, &["-|", "-abs("]) && cursor.eat("-"));
         let closes = negates && cursor.text[..cursor.at].ends_with('(');
@@ -171,7 +179,7 @@ impl Literal {
             cursor.eat("--");
             return Err(Miss::unfit("two minus signs are ambiguous here: write `neg(-1)` for the modifier"));
         }
-        if let Some(float) = read_float(cursor) {
+        if let Some((float, _)) = read_float(cursor, &[]) {
             return Ok(Typed::Float(float));
         }
         // The closing bar of `|1| clamp` is no operator.
@@ -214,7 +222,7 @@ impl Literal {
     }
 }
 
-fn fitted(number: i128, width: u32) -> Result<i128, Miss> {
+pub(super) fn fitted(number: i128, width: u32) -> Result<i128, Miss> {
     if (-(1 << (width - 1))..1 << width).contains(&number) {
         return Ok(number);
     }
@@ -226,8 +234,8 @@ fn starts_with_any(cursor: &Cursor, patterns: &[&str]) -> bool {
     patterns.iter().any(|pattern| { *cursor }.eat(pattern))
 }
 
-/// Reads a number that has a point or an exponent.
-fn read_float(cursor: &mut Cursor) -> Option<f64> {
+/// Reads a number that has a point or an exponent, and the one of `suffixes` that it ends in.
+pub(super) fn read_float(cursor: &mut Cursor, suffixes: &[char]) -> Option<(f64, Option<char>)> {
     let mut ahead = *cursor;
     let sign = if ahead.eat("-") { -1.0 } else { 1.0 };
     ahead.skip_spaces();
@@ -237,20 +245,30 @@ fn read_float(cursor: &mut Cursor) -> Option<f64> {
         b'+' | b'-' => *at > 0 && rest[at - 1].eq_ignore_ascii_case(if is_hex { &b'p' } else { &b'e' }),
         byte => byte.is_ascii_alphanumeric() || byte == b'.',
     };
-    let token = &ahead.rest()[..(0..rest.len()).take_while(is_part).count()];
+    let whole = &ahead.rest()[..(0..rest.len()).take_while(is_part).count()];
+    let suffix = whole.chars().last().map(|last| last.to_ascii_lowercase()).filter(|last| suffixes.contains(last));
+    let token = &whole[..whole.len() - usize::from(suffix.is_some())];
     let float = match rest {
         _ if is_hex && token.contains(['p', 'P']) => hexf_parse::parse_hexf64(token, false).ok()?,
         [b'0'..=b'9' | b'.', ..] if !is_hex && token.contains(['.', 'e', 'E']) => token.parse().ok()?,
         _ => return None,
     };
-    cursor.at = ahead.at + token.len();
-    Some(sign * float)
+    cursor.at = ahead.at + whole.len();
+    Some((sign * float, suffix))
 }
 
 impl Codec for Literal {
     fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
         if let Some(relocated) = (site.label)(i128::from(site.address) + 4) {
             return printed(out, format_args!("{relocated}"), value.bits);
+        }
+        if self.device.is_clrx {
+            return match i128::from(value.bits as i32) {
+                small if !self.is_fixed && integer_code(small).is_some() => {
+                    printed(out, format_args!("lit({small})"), value.bits)
+                }
+                _ => printed(out, format_args!("{:#x}", value.bits), value.bits),
+            };
         }
         let word = if self.kind.integer_width() == 16 { value.bits & 0xffff } else { value.bits };
         match (self.is_fixed, self.has_code(word)) {

@@ -1,7 +1,8 @@
 //! Patterns that make each lane read another lane's value: DPP's control and `ds_swizzle_b32`'s offset.
 
-use super::{Number, Style, bounded, expect, one_of, printed};
-use crate::device::Generation::{self, Gfx9};
+use super::{Number, Style, bounded, expect, one_of, printed, skip_comma};
+use crate::device::Device;
+use crate::device::Generation::Gfx9;
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Integer, Miss, RESERVED, Scope, Site, Value};
 use opscope_model::{Grid, build};
@@ -67,7 +68,12 @@ const PATTERNS: [Pattern; 11] = [
     pattern("row_bcast", 0x143, (31, 31), "lane 31, in rows 2 and 3", |lane, _| (lane > 31).then_some(31)),
 ];
 
-pub struct DppControl;
+pub struct DppControl {
+    pub is_clrx: bool,
+}
+
+/// Each lane reads itself.
+const IDENTITY: u64 = 0xe4;
 
 /// The pattern of a control from 0x100 on, and its amount.
 fn pattern_of(bits: u64) -> Option<(&'static Pattern, u64)> {
@@ -82,17 +88,28 @@ impl Codec for DppControl {
         }
         match pattern_of(value.bits)? {
             (pattern, 0) => printed(out, format_args!(" {}", pattern.name), value.bits),
+            (pattern, 1) if self.is_clrx && pattern.amounts == (1, 1) => {
+                printed(out, format_args!(" {}", pattern.name), value.bits)
+            }
+            (pattern, lane) if self.is_clrx && pattern.amounts.0 > 1 => {
+                printed(out, format_args!(" {}{lane}", pattern.name), value.bits)
+            }
             (pattern, amount) => printed(out, format_args!(" {}:{amount}", pattern.name), value.bits),
         }
     }
 
     fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        cursor.eat(",");
+        skip_comma(cursor, scope);
         if cursor.eat("quad_perm:") {
             return read_quad(cursor, scope, "[", "]");
         }
+        if let Some(index) =
+            self.is_clrx.then(|| one_of(cursor, &["row_hmirror", "row_bcast15", "row_bcast31"])).flatten()
+        {
+            return Ok(0x141 + index);
+        }
         let first = PATTERNS.iter().find(|pattern| cursor.eat(pattern.name)).ok_or(Miss::Absent)?;
-        if first.amounts == (0, 0) {
+        if first.amounts == (0, 0) || (self.is_clrx && first.amounts == (1, 1) && !{ *cursor }.eat(":")) {
             return Ok(first.code);
         }
         expect(cursor, ":")?;
@@ -107,6 +124,10 @@ impl Codec for DppControl {
 
     fn kind(&self) -> &'static str {
         "a lane pattern such as `row_shr:1`"
+    }
+
+    fn blank(&self) -> Option<u64> {
+        self.is_clrx.then_some(IDENTITY)
     }
 
     fn meaning(&self, value: Value, _: &Site) -> String {
@@ -128,7 +149,7 @@ impl Codec for DppControl {
     }
 }
 
-pub struct Swizzle(pub Generation);
+pub struct Swizzle(pub &'static Device);
 
 const QUAD_PERM: u64 = 0x8000;
 const ROTATE: u64 = 0xc000;
@@ -161,8 +182,9 @@ impl Codec for Swizzle {
         let [and, or, xor] = [0, 5, 10].map(|low| bits >> low & 31);
         let group = 32 - and;
         match bits {
-            FFT.. if self.0 == Gfx9 => printed(out, format_args!("swizzle(FFT,{and})"), bits & (FFT | 31)),
-            ROTATE.. if self.0 == Gfx9 => {
+            _ if self.0.is_clrx => printed(out, format_args!("{bits}"), bits),
+            FFT.. if self.0.generation() == Gfx9 => printed(out, format_args!("swizzle(FFT,{and})"), bits & (FFT | 31)),
+            ROTATE.. if self.0.generation() == Gfx9 => {
                 printed(out, format_args!("swizzle(ROTATE,{},{or})", xor & 1), bits & (ROTATE | 0x7e0))
             }
             _ if bits & !0xff == QUAD_PERM => printed(out, format_args!("swizzle(QUAD_PERM,{})", quad(bits)), bits),
@@ -191,7 +213,7 @@ impl Codec for Swizzle {
             return Number::new(Style::Decimal, Integer::UNSIGNED).parse(cursor, width, scope);
         }
         let modes = ["QUAD_PERM", "BITMASK_PERM", "BROADCAST", "SWAP", "REVERSE", "FFT", "ROTATE"];
-        let modes = &modes[..if self.0 == Gfx9 { 7 } else { 5 }];
+        let modes = &modes[..if self.0.generation() == Gfx9 { 7 } else { 5 }];
         let Some(mode) = one_of(cursor, modes) else {
             cursor.word();
             return Err(Miss::unfit(format!(
@@ -232,8 +254,10 @@ impl Codec for Swizzle {
     fn meaning(&self, value: Value, _: &Site) -> String {
         let [and, or, xor] = [0, 5, 10].map(|low| value.bits >> low & 31);
         match value.bits {
-            FFT.. if self.0 == Gfx9 => "a reordering of lanes for a fast Fourier transform".to_owned(),
-            ROTATE.. if self.0 == Gfx9 => format!("a rotation {} by {or} lanes", ["left", "right"][xor as usize & 1]),
+            FFT.. if self.0.generation() == Gfx9 => "a reordering of lanes for a fast Fourier transform".to_owned(),
+            ROTATE.. if self.0.generation() == Gfx9 => {
+                format!("a rotation {} by {or} lanes", ["left", "right"][xor as usize & 1])
+            }
             QUAD_PERM.. => format!("each group of four lanes reads its lanes {}", quad(value.bits)),
             _ => format!("in each half, lane n reads lane (n & {and} | {or}) ^ {xor}"),
         }
@@ -241,7 +265,7 @@ impl Codec for Swizzle {
 
     fn grid(&self, value: Value) -> Option<Grid> {
         match value.bits {
-            ROTATE.. if self.0 == Gfx9 => None,
+            ROTATE.. if self.0.generation() == Gfx9 => None,
             QUAD_PERM.. => Some(picture(|lane| Some(in_quad(value.bits, lane)))),
             _ => Some(picture(|lane| Some(masked(value.bits, lane)))),
         }

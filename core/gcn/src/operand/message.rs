@@ -5,8 +5,8 @@ use crate::device::Generation::{self, Gfx8, Gfx9};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Integer, Miss, Name, Scope, Site, Value};
 
-const GS: u64 = 2;
-const GS_DONE: u64 = 3;
+pub(super) const GS: u64 = 2;
+pub(super) const GS_DONE: u64 = 3;
 const SYSMSG: u64 = 15;
 
 /// In the order in which the generations added them.
@@ -23,7 +23,7 @@ const MESSAGES: [Name; 11] = [
     (9, "MSG_GS_ALLOC_REQ", "ask for room for geometry output"),
     (10, "MSG_GET_DOORBELL", "ask for the queue's doorbell"),
 ];
-const GS_OPERATIONS: [Name; 4] = [
+pub(super) const GS_OPERATIONS: [Name; 4] = [
     (0, "GS_OP_NOP", "nothing more"),
     (1, "GS_OP_CUT", "end the strip"),
     (2, "GS_OP_EMIT", "emit a vertex"),
@@ -40,7 +40,7 @@ const SYSTEM_OPERATIONS: [Name; 4] = [
 pub struct Message(pub Generation);
 
 impl Message {
-    fn messages(&self) -> &'static [Name] {
+    pub(super) fn messages(&self) -> &'static [Name] {
         match self.0 {
             Gfx9 => &MESSAGES,
             Gfx8 => &MESSAGES[..5],
@@ -67,7 +67,7 @@ impl Message {
     }
 }
 
-fn parts(bits: u64) -> [u64; 3] {
+pub(super) fn parts(bits: u64) -> [u64; 3] {
     [bits & 15, bits >> 4 & 7, bits >> 8 & 3]
 }
 

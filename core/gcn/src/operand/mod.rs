@@ -1,6 +1,7 @@
-//! How operands and modifiers are written in LLVM's dialect.
+//! How operands and modifiers are written. What only CLRX's dialect has is in `clrx`.
 
 mod buffer_format;
+pub mod clrx;
 mod constant;
 mod lanes;
 mod message;
@@ -22,6 +23,30 @@ use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
 use std::ops::RangeInclusive;
 
+/// The switches of a scope.
+pub mod reading {
+    pub const CLRX: u8 = 1;
+    /// A number that is too large for its field loses its high bits.
+    pub const CUTS: u8 = 2;
+    /// Only the lowest bit of a modifier's parameter counts.
+    pub const OLD_PARAMETERS: u8 = 4;
+    /// Floats are stored as CLRX 0.1.2 stored them.
+    pub const OLD_FLOATS: u8 = 8;
+    /// No constant is inline.
+    pub const LITERALS: u8 = 16;
+}
+
+fn reads(scope: &dyn Scope, switch: u8) -> bool {
+    scope.switches() & switch != 0
+}
+
+/// LLVM lets a comma come before a modifier.
+fn skip_comma(cursor: &mut Cursor, scope: &dyn Scope) {
+    if cursor.rest().starts_with(',') && !reads(scope, reading::CLRX) {
+        cursor.at += 1;
+    }
+}
+
 /// Moves past `mark`, which must come next.
 fn expect(cursor: &mut Cursor, mark: &str) -> Result<(), Miss> {
     if cursor.eat(mark) { Ok(()) } else { Err(Miss::unfit(format!("expected `{mark}` after this"))) }
@@ -32,6 +57,9 @@ fn bounded(cursor: &mut Cursor, scope: &dyn Scope, what: &str, range: RangeInclu
     let (least, greatest) = (range.start(), range.end());
     match scope.integer(cursor) {
         Ok(number) if range.contains(&number) => Ok(number as u64),
+        Ok(number) if reads(scope, reading::CUTS) && *least == 0 && greatest & (greatest + 1) == 0 => {
+            Ok((number & greatest) as u64)
+        }
         Ok(number) => Err(Miss::unfit(format!("{number} is out of range: {what} is from {least} to {greatest}"))),
         Err(Miss::Absent) => Err(Miss::unfit(format!("expected {what}, a number from {least} to {greatest}"))),
         Err(other) => Err(other),

@@ -1,11 +1,11 @@
-//! The words that follow the operands, such as `glc` and `offset:16`. A comma may come before each.
+//! The words that follow the operands, such as `glc` and `offset:16`.
 
-use super::{bounded, expect, printed};
+use super::{bounded, clrx, expect, printed, reading, reads, skip_comma};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Scope, Site, Value};
 use opscope_model::Grid;
 
-/// One bit, written as its name when set. `noglc` says that it is clear.
+/// One bit, written as its name when set. LLVM's `noglc` and CLRX's `glc:0` say that it is clear.
 pub struct Switch(pub &'static str);
 
 impl Codec for Switch {
@@ -16,8 +16,11 @@ impl Codec for Switch {
         Some(value.bits)
     }
 
-    fn parse(&self, cursor: &mut Cursor, _: u32, _: &dyn Scope) -> Result<u64, Miss> {
-        cursor.eat(",");
+    fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        if reads(scope, reading::CLRX) {
+            return clrx::read_switch(self.0, cursor, scope);
+        }
+        skip_comma(cursor, scope);
         let word = cursor.word();
         match word.split_at_checked(word.len().saturating_sub(self.0.len())) {
             Some(("", name)) if name.eq_ignore_ascii_case(self.0) => Ok(1),
@@ -62,7 +65,7 @@ impl Codec for Keyword {
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        cursor.eat(",");
+        skip_comma(cursor, scope);
         if !(cursor.eat(self.name) && cursor.eat(":")) {
             return Err(Miss::Absent);
         }
@@ -120,13 +123,17 @@ impl Codec for BitList {
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        let (mut bits, mut count) = (0, 0);
+        let (mut bits, mut count, is_clrx) = (0, 0, reads(scope, reading::CLRX));
         while count < 4 && cursor.eat(if count == 0 { "[" } else { "," }) {
-            bits |= bounded(cursor, scope, "an item of this list", 0..=1)? << count;
+            let item = match is_clrx {
+                true => clrx::read_parameter(cursor, scope),
+                false => bounded(cursor, scope, "an item of this list", 0..=1),
+            };
+            bits |= item? << count;
             count += 1;
         }
         if count == 0 {
-            return Err(Miss::Absent);
+            return if is_clrx { bounded(cursor, scope, "a mask", 0..=(1 << width) - 1) } else { Err(Miss::Absent) };
         }
         expect(cursor, "]")?;
         if bits >> width != 0 && !self.allows_spare_ones {
@@ -183,6 +190,8 @@ pub struct Counter {
     pub name: &'static str,
     pub largest: u64,
     pub shows_default: bool,
+    /// What is printed between two counters, besides a space.
+    pub joint: &'static str,
 }
 
 impl Codec for Counter {
@@ -190,6 +199,7 @@ impl Codec for Counter {
         if value.bits == self.largest && !self.shows_default {
             return Some(value.bits);
         }
+        out.push_str(if out.ends_with(')') { self.joint } else { "" });
         printed(out, format_args!(" {}({})", self.name, value.bits), value.bits)
     }
 

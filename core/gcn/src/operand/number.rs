@@ -1,6 +1,6 @@
 //! Operands that are numbers, or names for numbers.
 
-use super::{bounded, printed};
+use super::{bounded, printed, reading, reads};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Integer, Miss, Name, Names, Scope, Site, Target, Value};
 use opscope_model::wording::{did_you_mean, quoted, signed_hex};
@@ -49,6 +49,9 @@ impl Codec for Number {
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         let (number, (least, greatest)) = (scope.integer(cursor)?, self.integer.range(width));
+        if reads(scope, reading::CUTS) {
+            return Ok((number - self.bias) as u64 & !u64::MAX.unbounded_shl(width));
+        }
         self.integer.store(number - self.bias, width).map_err(|_| {
             let spell = |number: i128| if self.style == Style::Hex { signed_hex(number) } else { number.to_string() };
             let [number, least, greatest] = [number, least + self.bias, greatest + self.bias].map(spell);
@@ -71,11 +74,11 @@ impl Codec for Number {
 }
 
 /// A mask of an image's components.
-pub struct Components;
+pub struct Components(pub Style);
 
 impl Codec for Components {
-    fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        printed(out, format_args!("{:#x}", value.bits), value.bits)
+    fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
+        Number::new(self.0, Integer::UNSIGNED).print(value, site, out)
     }
 
     fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
@@ -97,15 +100,21 @@ impl Codec for Components {
     }
 }
 
-/// A distance in words from the next instruction, written as a label or as the number itself.
-pub struct Branch;
+/// A distance in words from the next instruction, written as a label or else as the number itself, or by CLRX as `.+8`.
+pub struct Branch {
+    pub is_clrx: bool,
+}
 
 const TARGET: Target = Target { distance: Integer::SIGNED.shifted(2), origin: 4 };
 
 impl Codec for Branch {
     fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
-        let label = (site.label)(i128::from(site.address) + 4 + TARGET.distance.number(value));
-        printed(out, format_args!("{}", label.unwrap_or_else(|| value.bits.to_string())), value.bits)
+        let bytes = 4 + TARGET.distance.number(value);
+        match (site.label)(i128::from(site.address) + bytes) {
+            Some(label) => printed(out, format_args!("{label}"), value.bits),
+            None if self.is_clrx => printed(out, format_args!(".{bytes:+}"), value.bits),
+            None => printed(out, format_args!("{}", value.bits), value.bits),
+        }
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
@@ -113,7 +122,7 @@ impl Codec for Branch {
     }
 
     fn kind(&self) -> &'static str {
-        "a label or a distance in words"
+        if self.is_clrx { "a label" } else { "a label or a distance in words" }
     }
 
     fn meaning(&self, value: Value, site: &Site) -> String {

@@ -5,7 +5,6 @@ use crate::device::Generation::{Gfx6, Gfx7, Gfx8, Gfx9};
 use crate::device::{Device, XNACK};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
-use opscope_model::wording::quoted;
 use std::ops::{Range, RangeInclusive};
 
 pub const VCC: u16 = 106;
@@ -68,13 +67,18 @@ fn files(device: &Device) -> [(&'static str, Range<u16>, &'static str); 3] {
 }
 
 impl Register {
-    fn alignment(self) -> u16 {
+    pub fn alignment(self) -> u16 {
         if self.code < EXEC + 2 { self.count.next_power_of_two().min(4) } else { 1 }
     }
 
     /// LLVM reads a misaligned scalar range as the aligned one below it.
     pub fn aligned(self) -> Register {
         Register { code: self.code - self.code % self.alignment(), ..self }
+    }
+
+    /// Whether it keeps within one line of four scalar registers, which is all that a vector instruction needs.
+    pub fn is_within_line(self) -> bool {
+        self.code % 4 + self.count <= 4
     }
 
     /// Appends the name, and gives what it stands for. `None` means that the device has no such register.
@@ -94,21 +98,31 @@ impl Register {
             return Some(meaning);
         }
         let (name, _, meaning) = singles(device).into_iter().find(|single| single.1 == Some(code))?;
+        let name = if device.is_clrx { name.trim_start_matches("src_").trim_end_matches("_direct") } else { name };
         (count == 1 || (count == 2 && STATUS.contains(&code))).then(|| out.push_str(name)).map(|()| meaning)
     }
 }
 
-/// Reads `v1`, `s[2:3]`, `vcc_lo` or `[s0, s1]`.
+/// Reads `v1`, `s[2:3]` or `vcc_lo`; LLVM's `[s0, s1]`; or CLRX's `vcc[1]` or a symbol.
 pub fn read_register(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
     cursor.skip_spaces();
-    let start = cursor.at;
-    let register = if cursor.eat("[") { read_list(cursor, device, scope)? } else { read_name(cursor, device, scope)? };
-    if register != register.aligned() {
-        let (typed, alignment) = (quoted(&cursor.text[start..cursor.at]), register.alignment());
-        let rule = format!("a range of {} scalar registers starts at a multiple of {alignment}", register.count);
-        return Err(Miss::unfit(format!("{typed} is not aligned: {rule}")));
+    if !device.is_clrx {
+        return if cursor.eat("[") { read_list(cursor, device, scope) } else { read_name(cursor, device, scope) };
     }
-    Ok(register)
+    let start = *cursor;
+    match read_name(cursor, device, scope) {
+        Ok(whole) if cursor.rest().starts_with('[') && cursor.eat("[") => match read_range(cursor, scope)? {
+            (first, last) if last < whole.count.into() => {
+                Ok(Register { code: whole.code + first as u16, count: (last - first + 1) as u16 })
+            }
+            _ => Err(Miss::unfit(format!("the index is out of range: it is from 0 to {}", whole.count - 1))),
+        },
+        Err(Miss::Absent) => {
+            *cursor = start;
+            scope.registers(cursor).map(|(code, count)| Register { code, count })
+        }
+        other => other,
+    }
 }
 
 fn read_list(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
@@ -132,7 +146,8 @@ fn read_name(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<
     let typed = cursor.word();
     let word = typed.to_ascii_lowercase();
     // To LLVM, `V1` and `EXEC` are symbols. Where the source defines one, it stays a symbol here.
-    if cursor.rest().starts_with(['.', '$', '@']) || (word != typed && scope.integer(&mut as_symbol).is_ok()) {
+    let is_symbol = !device.is_clrx && word != typed && scope.integer(&mut as_symbol).is_ok();
+    if is_symbol || cursor.rest().starts_with(['.', '$', '@']) || cursor.rest().starts_with("::") {
         return Err(Miss::Absent);
     }
     for (prefix, codes, _) in files(device) {
@@ -155,10 +170,13 @@ fn read_name(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<
         "_hi" => Some((code.map(|code| code + 1), 1)),
         _ => None,
     };
+    let word = if device.is_clrx && word == "lds" { "lds_direct" } else { &word };
     let single =
-        |(name, code, _): Special| (word == name || name.strip_prefix("src_") == Some(&word)).then_some((code, 1));
+        |(name, code, _): Special| (word == name || name.strip_prefix("src_") == Some(word)).then_some((code, 1));
     let found = pairs(device).into_iter().find_map(half).or_else(|| singles(device).into_iter().find_map(single));
-    let (code, count) = found.or((word == "null").then_some((None, 1))).ok_or(Miss::Absent)?;
+    // To CLRX, the name of a register that the device lacks is free for a symbol.
+    let found = found.or((word == "null").then_some((None, 1))).filter(|found| !device.is_clrx || found.0.is_some());
+    let (code, count) = found.ok_or(Miss::Absent)?;
     Ok(Register { code: code.ok_or_else(|| Miss::unfit(format!("{} has no register `{word}`", device.name)))?, count })
 }
 

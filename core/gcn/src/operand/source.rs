@@ -36,13 +36,16 @@ pub struct Operand {
     pub shift: u8,
     /// See [`Literal::folds`].
     pub folds: bool,
+    /// Whether a range of scalar registers may start anywhere, so long as it keeps within a line of four.
+    pub is_loose: bool,
     /// Why it takes no more than it does, for an error.
     pub note: Option<&'static str>,
 }
 
 impl Operand {
     pub fn new(device: &'static Device, kind: Type, takes: u8) -> Operand {
-        Operand { device, kind, counts: 1 << kind.registers(), takes, flip: 0, shift: 0, folds: false, note: None }
+        let counts = 1 << kind.registers();
+        Operand { device, kind, counts, takes, flip: 0, shift: 0, folds: false, is_loose: false, note: None }
     }
 
     pub fn registers(self, count: u16) -> Operand {
@@ -61,6 +64,15 @@ impl Operand {
     pub fn register(&self, bits: u64) -> Register {
         let code = (bits as u16) << self.shift ^ self.flip;
         Register { code, count: self.counts.trailing_zeros() as u16 }
+    }
+
+    /// The nearest range that starts where it may.
+    fn placed(&self, register: Register) -> Register {
+        if self.is_loose && register.code < VCC - 2 && register.is_within_line() {
+            register
+        } else {
+            register.aligned()
+        }
     }
 
     fn takes_code(&self, code: u16) -> bool {
@@ -86,16 +98,32 @@ impl Operand {
     }
 
     fn check(&self, register: Register, typed: &str) -> Result<u64, Miss> {
-        let (typed, is_status) = (quoted(typed), STATUS.contains(&register.code));
+        let (typed, is_status) = (|| quoted(typed), STATUS.contains(&register.code));
+        // A symbol for an inline constant counts no registers.
+        if register.count == 0 && self.takes & takes::STATUS != 0 {
+            return Ok(self.store(register.code));
+        }
+        if register != self.placed(register) {
+            let (count, alignment) = (register.count, register.alignment());
+            let rule = match self.is_loose {
+                true => "a range of scalar registers must not cross a multiple of 4".to_owned(),
+                false => format!("a range of {count} scalar registers starts at a multiple of {alignment}"),
+            };
+            return Err(Miss::unfit(format!("{} is not aligned: {rule}", typed())));
+        }
         if !self.takes_code(register.code) {
             let is_special = register.code < VGPR && self.takes & takes::PLAIN != 0;
             let rule = if is_special { "is not allowed in this operand" } else { self.kind() };
-            return Err(self.unfit(format!("{typed} {}{rule}", if is_special { "" } else { "is not " })));
+            return Err(self.unfit(format!("{} {}{rule}", typed(), if is_special { "" } else { "is not " })));
         }
         if self.counts.unbounded_shr(register.count.into()) & 1 == 0 && !(is_status && self.counts == 1 << 2) {
             let counts: Vec<String> = (1..=16).filter(|n| self.counts >> n & 1 == 1).map(|n| n.to_string()).collect();
             let has = opscope_model::wording::count(register.count.into(), "register");
-            return Err(self.unfit(format!("{typed} is {has} wide, and this operand takes {}", list(&counts, "or"))));
+            return Err(self.unfit(format!(
+                "{} is {has} wide, and this operand takes {}",
+                typed(),
+                list(&counts, "or")
+            )));
         }
         Ok(self.store(register.code))
     }
@@ -103,7 +131,8 @@ impl Operand {
 
 impl Codec for Operand {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        let register = Some(self.register(value.bits).aligned()).filter(|register| self.takes_code(register.code))?;
+        let register =
+            Some(self.placed(self.register(value.bits))).filter(|register| self.takes_code(register.code))?;
         if register.print(self.device, out).is_none() {
             self.kind.print_inline(register.code, self.device, out)?;
         }
@@ -144,7 +173,7 @@ impl Codec for Operand {
     fn meaning(&self, value: Value, site: &Site) -> String {
         let (register, mut text) = (self.register(value.bits), String::new());
         let code = register.code;
-        match (self.print(value, site, &mut text), register.aligned().print(self.device, &mut String::new())) {
+        match (self.print(value, site, &mut text), self.placed(register).print(self.device, &mut String::new())) {
             _ if u64::from(code) == LITERAL && self.takes & takes::LITERAL != 0 => {
                 "code 255: the literal in the next word".to_owned()
             }
