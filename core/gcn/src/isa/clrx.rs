@@ -6,7 +6,7 @@ use crate::device::Generation;
 use crate::layout::scalar::Part::*;
 use crate::layout::shared_memory::{Addressing, shared_memory};
 use crate::layout::vector::Transfer;
-use opscope_encoding::{Form, Node, either};
+use opscope_encoding::{Form, Node, either, shared};
 
 pub fn adapt(isa: &mut Isa) {
     add(isa);
@@ -64,7 +64,7 @@ fn renamed(mut form: Form, mnemonic: &'static str) -> Form {
     };
     let suffixed = encodings.iter().map(|encoding| [mnemonic, encoding.suffix()].concat().kept());
     if let Node::Sequence(nodes) = &mut form.syntax {
-        nodes[0] = either([mnemonic].into_iter().chain(suffixed).map(Node::Text));
+        nodes[0] = shared(either([mnemonic].into_iter().chain(suffixed).map(Node::Text)), Some(mnemonic));
     }
     Form { mnemonic, ..form }
 }

@@ -40,6 +40,6 @@ pub fn add(isa: &mut Isa) {
     isa.vector("v_cvt_pk_u16_u32", moved(48, 663), I32_2, "Clamps two unsigned integers to 16 bits, and packs them.");
     isa.vector("v_cvt_pk_i16_i32", moved(49, 664), I32_2, "Clamps two signed integers to 16 bits, and packs them.");
     isa.vector("v_cvt_pk_u8_f32", Vop3.op(350, 477), shape(I32, &[F32, I32, I32]), "Converts a float to a byte, and puts it in place of byte b of c.");
-    isa.vector("v_cvt_pkaccum_u8_f32", moved(44, 496), shape(I32, &[F32, I32]), "Converts a float to a byte, and puts it in place of byte b of the destination.");
+    isa.vector("v_cvt_pkaccum_u8_f32", moved(44, 496), shape(I32, &[F32, I32]) | WAS_SHORT, "Converts a float to a byte, and puts it in place of byte b of the destination.");
     isa.vector("v_sat_pk_u8_i16", Vop1.since_gfx9(79), I32_1, "Clamps two signed halves to unsigned bytes, and packs them.");
 }

@@ -127,7 +127,8 @@ fn in_clrx(device: &'static Device, data: Option<(Access, u16)>, modifiers: Vec<
 
 fn every_modifier(device: &Device, access: Access) -> Vec<Node> {
     let lds = switch("lds", LDS, "Moves the data to or from shared memory, in place of registers.");
-    [untyped_modifiers(device, access), nodes![lds, tfe(TFE)]].concat()
+    let apart = require(bit(LDS).and(TFE, TFE), |both| both != 3, "`lds` and `tfe` cannot go together");
+    [untyped_modifiers(device, access), nodes![lds, tfe(TFE), apart]].concat()
 }
 
 /// An instruction that only acts on the cache.

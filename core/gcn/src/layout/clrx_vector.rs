@@ -57,11 +57,11 @@ pub fn masks(sources: usize, names: &[&str]) -> Vec<Node> {
 /// A word that asks for an encoding. It is printed if the rest of the text would give another.
 pub fn mark(text: &'static str, is_needed: impl Fn(Word) -> bool + Send + Sync + 'static) -> Node {
     let needed = require_of_word(bit(31), is_needed, "this encoding has to be asked for");
-    either![seq![needed, text], "", NOWHERE.with(leak(Mark(text.trim_start())))]
+    either![seq![needed, text], alias(NOWHERE.with(leak(Mark(text.trim_start()))))]
 }
 
 pub fn vcc(device: &'static Device) -> Node {
-    either!["vcc", NOWHERE.with(leak(VccSymbol(device)))]
+    shared(either!["vcc", NOWHERE.with(leak(VccSymbol(device)))], Some("vcc"))
 }
 
 /// `mul:2`, or the field's number as `omod:1`.
@@ -116,7 +116,7 @@ pub fn short(device: &'static Device, shape: Shape) -> Node {
     seq![list, unset(), bus.rule()]
 }
 
-/// What ends any VOP3 instruction. `fits_short` says whether its operands could be those of a 32-bit form.
+/// What ends any VOP3 instruction. `fits_short` says whether all else could be those of a 32-bit form.
 pub fn long_modifiers(
     device: &Device,
     sources: usize,
@@ -125,12 +125,7 @@ pub fn long_modifiers(
 ) -> Vec<Node> {
     let is_old = device.generation() < Gfx8;
     let clamp = (!is_old || !has_sdst).then(|| clamp(if is_old { 11 } else { 15 }));
-    let each = |low: u8| ((1 << sources) - 1) << low;
-    let halves = if device.generation() == Gfx9 && sources > 0 { each(11) | 1 << 14 } else { 0 };
-    let modified = bits(59, 60).mask()
-        | each(61)
-        | clamp.map_or(0, |it| it.bits.mask())
-        | if has_sdst { 0 } else { each(8) | halves };
+    let modified = bits(59, 60).mask() | clamp.map_or(0, |it| it.bits.mask());
     let vop3 = mark(" vop3", move |word| word & modified == 0 && fits_short(word));
     [nodes![scaling(59), clamp, vop3], masks(sources, if has_sdst { &["neg"] } else { &["neg", "abs"] })].concat()
 }
@@ -149,17 +144,16 @@ pub fn long(device: &'static Device, shape: Shape) -> Node {
         let slot = SOURCES[2].doc("The pair of scalar registers that gives one bit to each lane.");
         items.push(bus.read(slot, Operand { takes: mask.takes | takes::STATUS, ..mask }).at(slot).into());
     }
+    let has_op_sel = device.generation() == Gfx9 && count > 0 && !has_sdst;
+    let op_sel = has_op_sel.then(|| select(bits(11, 10 + count as u8).and(14, 14)));
+    let each = |low: u8| ((1 << count) - 1) << low;
+    let modified = each(61) | op_sel.map_or(0, |it| it.bits.mask()) | if has_sdst { 0 } else { each(8) };
     let fits_short = move |word: Word| {
-        let is_vcc = |traits: u16, field: Field| !shape.is(traits) || field.bits.get(word) == VCC.into();
+        let is_vcc = |traits: u16, field: Field| !shape.is(traits) || field.bits.get(word) & !1 == VCC.into();
+        let masks_fit = is_vcc(COMPARES, SDST) && is_vcc(MASK_OUT, carry) && is_vcc(MASK_IN, SOURCES[2]);
         let second_fits = count < 2 || (SOURCES[1].bits.get(word) >= VGPR.into()) != shape.is(PICKS_LANE);
-        !shape.is(ONLY_LONG)
-            && second_fits
-            && is_vcc(COMPARES, SDST)
-            && is_vcc(MASK_OUT, carry)
-            && is_vcc(MASK_IN, SOURCES[2])
+        (!shape.is(ONLY_LONG) || shape.is(WAS_SHORT)) && word & modified == 0 && masks_fit && second_fits
     };
-    let op_sel =
-        (device.generation() == Gfx9 && count > 0 && !has_sdst).then(|| select(bits(11, 10 + count as u8).and(14, 14)));
     let modifiers = [nodes![op_sel], long_modifiers(device, count, has_sdst, fits_short)].concat();
     seq![operands(device, items), any_order(modifiers), bus.rule()]
 }

@@ -65,7 +65,7 @@ pub fn flat(device: &'static Device, segment: Segment, access: Access, result: u
         };
         let offset = is_gfx9.then(|| either![offset("inst_offset"), offset(OFFSET.name)]);
         let (lds, last) = ((segment != Segment::Flat).then_some(lds), if is_gfx9 { nv(TFE) } else { tfe(TFE) });
-        return seq![" ", first, address, any_order(nodes![offset, access.glc(16), slc(17), lds, last])];
+        return seq![" ", first, address, any_order(nodes![offset, lds, access.glc(16), slc(17), last])];
     }
     let mut modifiers = nodes![offset(OFFSET.name), access.glc(16), slc(17)];
     let vdst = || seq![vectors(device, result).at(VDST), comma(device)];

@@ -50,7 +50,9 @@ pub fn short(device: &'static Device, step: Step) -> Node {
 pub fn long(device: &'static Device, step: Step) -> Node {
     let float = |index: usize, slot: Field| {
         let (neg, abs) = (negation(index, 61 + index as u8), absolute(index, 8 + index as u8));
-        signed(slot, Operand::new(device, Type::F32, takes::VECTOR), neg, Some(abs))
+        let takes =
+            if device.is_clrx && index == 2 { takes::VECTOR | takes::SCALAR | takes::STATUS } else { takes::VECTOR };
+        signed(slot, Operand::new(device, Type::F32, takes), neg, Some(abs))
     };
     let coordinate = SOURCES[1].doc(VSRC.doc);
     let first = if step == Step::Move { PARAMETER.over(coordinate.bits).into() } else { float(1, coordinate) };
@@ -61,7 +63,8 @@ pub fn long(device: &'static Device, step: Step) -> Node {
     let is_half = !matches!(step, Step::Single | Step::Move);
     let modifiers = if device.is_clrx {
         let op_sel = (device.generation() == Gfx9 && partial.is_some()).then(|| select(bits(11, 14)));
-        let fits_short = move |word: Word| !is_half && high.bits.get(word) == 0;
+        let modified = high.bits.mask() | if step == Step::Move { 0 } else { bit(9).and(62, 62).mask() };
+        let fits_short = move |word: Word| !is_half && word & modified == 0;
         [nodes![high, op_sel], clrx_vector::long_modifiers(device, 3, false, fits_short)].concat()
     } else {
         let op_sel = (step == Step::HalfSecondSelecting).then(|| select(bits(11, 14)));

@@ -59,7 +59,9 @@ fn unused(device: &Device) -> Node {
 
 pub fn has_sdwa(device: &Device, shape: Shape) -> bool {
     let is_narrow = shape.sources.iter().chain([&shape.result]).all(|kind| kind.registers() == 1);
-    has_second_word(device, shape) && is_narrow && !(shape.is(ACCUMULATES) && device.generation() == Gfx9)
+    has_second_word(device, shape)
+        && (is_narrow || device.is_clrx)
+        && !(shape.is(ACCUMULATES) && device.generation() == Gfx9)
 }
 
 pub fn has_dpp(device: &Device, shape: Shape) -> bool {
@@ -78,12 +80,20 @@ pub fn sdwa(device: &'static Device, shape: Shape) -> Node {
     let (mut sources, mut selections) = (Vec::new(), Vec::new());
     for (index, (kind, mut slot)) in shape.sources.iter().zip([SRC0, VSRC1]).enumerate() {
         let low = 48 + 8 * index as u8;
-        let mut operand = vectors(device, 1).noting("before gfx900, SDWA reads only vector registers");
+        let count = if shape.is(COMPARES) { &shape.sources[0] } else { kind }.registers();
+        let mut operand = vectors(device, count).noting("before gfx900, SDWA reads only vector registers");
         if is_gfx9 {
             let doc = "A source: a vector register or, if the top bit is set, the code of a scalar or a constant.";
             slot = slot.over(slot.bits.and(low + 7, low + 7)).named(["src0", "src1"][index]).doc(doc);
             let kind = if *kind == Type::Exponent && !device.is_clrx { Type::I16 } else { *kind };
-            operand = bus.read(slot, Operand { flip: VGPR, ..Operand::new(device, kind, takes::VECTOR_SOURCE) });
+            operand = bus.read(
+                slot,
+                Operand {
+                    flip: VGPR,
+                    is_loose: device.is_clrx,
+                    ..Operand::new(device, kind, takes::VECTOR_SOURCE).registers(count)
+                },
+            );
         }
         let with_sign = || signed(slot, operand, negation(index, low + 4), Some(absolute(index, low + 5)));
         sources.push(match kind.is_float() {

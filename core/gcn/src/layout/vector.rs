@@ -41,6 +41,8 @@ pub mod traits {
     pub const PICKS_LANE: u16 = 1 << 13;
     /// It has no 32-bit form.
     pub const ONLY_LONG: u16 = 1 << 14;
+    /// clrxdisasm prints `vop3` as if it still had the 32-bit form that gfx8 took away.
+    pub const WAS_SHORT: u16 = 1 << 15;
 }
 use traits::*;
 

@@ -81,6 +81,15 @@ impl Register {
         self.code % 4 + self.count <= 4
     }
 
+    pub fn is_ttmp(self, device: &Device) -> bool {
+        files(device)[2].1.contains(&self.code)
+    }
+
+    /// Whether it is a value that a 64-bit operand can read too.
+    pub fn has_any_width(self, device: &Device) -> bool {
+        STATUS.contains(&self.code) || (device.is_clrx && self.code == LDS_DIRECT)
+    }
+
     /// Appends the name, and gives what it stands for. `None` means that the device has no such register.
     pub fn print(self, device: &Device, out: &mut String) -> Option<&'static str> {
         let Register { code, count } = self;
@@ -99,7 +108,7 @@ impl Register {
         }
         let (name, _, meaning) = singles(device).into_iter().find(|single| single.1 == Some(code))?;
         let name = if device.is_clrx { name.trim_start_matches("src_").trim_end_matches("_direct") } else { name };
-        (count == 1 || (count == 2 && STATUS.contains(&code))).then(|| out.push_str(name)).map(|()| meaning)
+        (count == 1 || (count == 2 && self.has_any_width(device))).then(|| out.push_str(name)).map(|()| meaning)
     }
 }
 

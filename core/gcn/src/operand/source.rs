@@ -68,11 +68,12 @@ impl Operand {
 
     /// The nearest range that starts where it may.
     fn placed(&self, register: Register) -> Register {
-        if self.is_loose && register.code < VCC - 2 && register.is_within_line() {
-            register
-        } else {
-            register.aligned()
-        }
+        let is_placed = match register.code {
+            // clrxasm checks no range of the trap handler's registers.
+            _ if self.device.is_clrx && register.is_ttmp(self.device) => true,
+            code => self.is_loose && code < VCC - 2 && register.is_within_line(),
+        };
+        if is_placed { register } else { register.aligned() }
     }
 
     fn takes_code(&self, code: u16) -> bool {
@@ -98,7 +99,7 @@ impl Operand {
     }
 
     fn check(&self, register: Register, typed: &str) -> Result<u64, Miss> {
-        let (typed, is_status) = (|| quoted(typed), STATUS.contains(&register.code));
+        let (typed, is_status) = (|| quoted(typed), register.has_any_width(self.device));
         // A symbol for an inline constant counts no registers.
         if register.count == 0 && self.takes & takes::STATUS != 0 {
             return Ok(self.store(register.code));
