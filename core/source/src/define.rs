@@ -71,7 +71,7 @@ impl Assembler<'_> {
         text: Statement,
         kind: Kind,
     ) -> Result<(), Problem> {
-        if name.text == "." && kind == Kind::Variable {
+        if name.text == "." {
             return move_to(self, text, text, 0);
         }
         let name = symbol_name(name)?;

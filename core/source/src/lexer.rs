@@ -52,7 +52,11 @@ impl<'a> Statement<'a> {
 
     /// Like [`Statement::split_name`], but the name may have scopes before it.
     pub fn split_path(&self) -> (Statement<'a>, Statement<'a>) {
-        let length = path_length(self.text);
+        // No number starts a statement, so `.64bit` is a name.
+        let length = match self.text.as_bytes() {
+            [b'.', b'0'..=b'9', ..] => self.text.bytes().take_while(|&byte| is_name_byte(byte)).count(),
+            _ => path_length(self.text),
+        };
         (self.part(0..length), self.after(length))
     }
 

@@ -16,7 +16,12 @@ pub(crate) fn radix_and_digits(token: &str, has_octal: bool) -> (u32, &str) {
 fn escaped(escape: &str) -> Option<(u8, usize)> {
     let number = |start: usize, radix: u32, most: usize| {
         let end = start + escape[start..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        Some((u8::from_str_radix(&escape[start..end], radix).ok()?, end))
+        // As in C, only the low byte of a long hex number counts.
+        Some((
+            u8::from_str_radix(&escape[start.max(end.saturating_sub(if radix == 16 { 2 } else { most }))..end], radix)
+                .ok()?,
+            end,
+        ))
     };
     match escape.chars().next()? {
         'x' | 'X' => number(1, 16, usize::MAX),

@@ -196,7 +196,7 @@ impl Pass<'_, '_, '_> {
             ".include" => self.include(frame, whole, rest),
             ".incbin" => self.include_bytes(whole, rest),
             ".set" | ".equ" | ".equiv" | ".eqv" => match rest.arguments()[..] {
-                [symbol, value] if lower == ".eqv" && !value.text.starts_with('%') => {
+                [symbol, value] if lower == ".eqv" && symbol.text != "." && !value.text.starts_with('%') => {
                     self.assembler.assign_formula(symbol, value)
                 }
                 [symbol, value] => {

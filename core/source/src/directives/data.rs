@@ -152,7 +152,7 @@ pub(super) fn strings(
     end: &[u8],
 ) -> Result<(), Problem> {
     let mut bytes = Vec::new();
-    for string in rest.arguments() {
+    for string in rest.arguments().iter().filter(|string| !string.text.is_empty() || !assembler.dialect.is_clrx) {
         string.string()?.iter().chain(end).for_each(|byte| bytes.extend(&u64::from(*byte).to_le_bytes()[..width]));
     }
     assembler.emit_data(whole, &bytes, 1);

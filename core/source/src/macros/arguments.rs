@@ -21,8 +21,8 @@ fn after_comma(text: Statement) -> Statement {
 }
 
 /// Whether spaces between these two bytes end an argument, to CLRX.
-fn clrx_splits(before: u8, after: u8) -> bool {
-    let is_operand = |byte: u8| is_name_byte(byte) || b"%()*-[\\]{}".contains(&byte);
+pub(super) fn clrx_splits(before: u8, after: u8) -> bool {
+    let is_operand = |byte: u8| is_name_byte(byte) || b"\"%()*-[\\]{}".contains(&byte);
     is_operand(before) == is_operand(after) && (is_operand(before) || before != after)
 }
 

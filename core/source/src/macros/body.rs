@@ -1,8 +1,8 @@
 //! Finding where a block ends, without running it.
 
-use crate::lexer::PieceKind;
+use crate::lexer::{PieceKind, is_name_byte};
 use crate::pass::{Frame, Pass, Script};
-use crate::{Dialect, Problem, Statement};
+use crate::{Problem, Statement};
 use opscope_model::playground::Style;
 
 pub(super) struct Block {
@@ -14,19 +14,20 @@ pub(super) const MACRO: Block = Block { openers: &[".macro"], closers: &[".endm"
 pub(super) const REPETITION: Block =
     Block { openers: &[".rept", ".irp", ".irpc", ".for", ".while"], closers: &[".endr", ".endrept"] };
 
-/// The name of the directive after any labels, and what follows it.
-pub(super) fn directive_of<'a>(
-    mut statement: Statement<'a>,
-    dialect: &Dialect,
-) -> Option<(Statement<'a>, Statement<'a>)> {
+/// What follows the labels, which may still hold a macro's `\name`, `\@` and `\()`.
+pub(super) fn after_labels(mut statement: Statement) -> Statement {
     loop {
-        let (name, rest) = statement.split_path();
-        statement = match (statement.split_numbered_label(dialect), rest.text.starts_with(':')) {
-            (Some((_, rest)), _) => rest,
-            (None, true) if !name.text.is_empty() => rest.after(1),
-            _ => return name.text.starts_with('.').then_some((name, rest)),
-        };
+        let length = statement.text.bytes().take_while(|byte| is_name_byte(*byte) || b"\\@()".contains(byte)).count();
+        match statement.after(length) {
+            rest if rest.text.starts_with(':') => statement = rest.after(1),
+            _ => return statement,
+        }
     }
+}
+
+/// The name of the directive after any labels, and what follows it.
+pub(super) fn directive_of(statement: Statement) -> Option<(Statement, Statement)> {
+    Some(after_labels(statement)).filter(|rest| rest.text.starts_with('.')).map(|rest| rest.split_name())
 }
 
 impl Pass<'_, '_, '_> {
@@ -42,7 +43,7 @@ impl Pass<'_, '_, '_> {
                 self.assembler.highlight(piece.span, Style::Comment);
                 continue;
             }
-            let Some((name, _)) = directive_of(piece, self.assembler.dialect) else { continue };
+            let Some((name, _)) = directive_of(piece) else { continue };
             let is_among = |names: &[&str]| names.iter().any(|each| each.eq_ignore_ascii_case(name.text));
             let is_end = is_among(block.closers) && depth == 0;
             // A repetition's statements are highlighted as they run.

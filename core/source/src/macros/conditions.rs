@@ -1,5 +1,6 @@
 //! The `.if` family.
 
+use super::arguments::clrx_splits;
 use super::body::directive_of;
 use crate::define::symbol_name;
 use crate::pass::{Frame, Pass};
@@ -30,10 +31,21 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
         .chain([".elseif", ".else", ".endif"])
 }
 
-fn same_text(_: &Assembler, rest: Statement) -> Result<bool, Problem> {
+fn same_text(assembler: &Assembler, rest: Statement) -> Result<bool, Problem> {
     let error = || Problem::error(rest.span, "expected two texts with a comma between them");
     let (one, other) = rest.text.split_once(',').ok_or_else(error)?;
-    Ok(one.split_ascii_whitespace().eq(other.split_ascii_whitespace()))
+    // CLRX keeps a space only in quotes, and where it would part two arguments.
+    let squeezed = |text: &str| {
+        let (mut kept, mut is_quoted) = (Vec::new(), false);
+        for word in text.split_ascii_whitespace().map(str::as_bytes) {
+            let parts = |before: &u8| !assembler.dialect.is_clrx || clrx_splits(*before, word[0]) || is_quoted;
+            kept.extend(kept.last().is_some_and(parts).then_some(b' '));
+            kept.extend(word);
+            is_quoted ^= word.iter().filter(|byte| **byte == b'"').count() % 2 == 1;
+        }
+        kept
+    };
+    Ok(squeezed(one) == squeezed(other))
 }
 
 fn same_string(_: &Assembler, rest: Statement) -> Result<bool, Problem> {
@@ -69,7 +81,7 @@ impl Frame {
 impl Pass<'_, '_, '_> {
     /// Passes over a statement in a branch that does not run.
     pub(crate) fn skip(&mut self, frame: &mut Frame, statement: Statement) {
-        let directive = directive_of(statement, self.assembler.dialect);
+        let directive = directive_of(statement);
         let run =
             |(name, rest): (Statement, _)| self.conditional(frame, &name.text.to_ascii_lowercase(), statement, rest);
         match (directive, directive.and_then(run)) {

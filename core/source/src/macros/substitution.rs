@@ -1,5 +1,6 @@
 //! Putting arguments into a body, and finding the way back for an error.
 
+use super::body::after_labels;
 use crate::lexer::{Lexed, Origin, Piece, PieceKind, is_name_byte, lex};
 use crate::pass::{Pass, Script};
 use crate::{Assembler, Span, Statement};
@@ -12,6 +13,13 @@ pub(super) type Bindings = Vec<(String, String)>;
 /// How much of an expanded statement a note shows.
 const LONGEST_SHOWN: usize = 200;
 
+/// Where `.altmacro`'s `local` starts in the statement, and the names after it.
+fn locals_of(statement: Statement<'_>) -> Option<(usize, &str)> {
+    let (word, names) = after_labels(statement).split_name();
+    let is_local = word.text.eq_ignore_ascii_case("local") && !names.split_name().0.text.is_empty();
+    is_local.then_some((word.span.start - statement.span.start, names.text))
+}
+
 impl Pass<'_, '_, '_> {
     /// The body with its names replaced. `count` is for `\+`: how often this body has run before.
     pub(super) fn substitute(&mut self, body: &Script, mut bindings: Bindings, count: usize, site: Span) -> Script {
@@ -20,11 +28,14 @@ impl Pass<'_, '_, '_> {
             bindings.iter().any(|(_, value)| dialect.separator.is_some_and(|it| value.as_bytes().contains(&it)));
         for index in body.pieces.clone() {
             let ((kind, statement), start) = (body.piece(index, None), made.code.len());
-            if kind != PieceKind::Statement || self.take_locals(statement, &mut bindings) {
+            if kind != PieceKind::Statement {
                 self.spend(1, 0, site);
                 continue;
             }
-            self.replace_names(statement.text, &bindings, count, &mut made.code);
+            let locals = Some(statement).filter(|_| self.macros.is_alternate).and_then(locals_of);
+            let kept = locals.map_or(statement.text.len(), |(start, _)| start);
+            self.replace_names(&statement.text[..kept], &bindings, count, &mut made.code);
+            locals.into_iter().for_each(|(_, names)| self.add_locals(names, &mut bindings));
             if !self.spend(bindings.len() / 64, statement.text.len().max(made.code.len() - start), site) {
                 break;
             }
@@ -51,19 +62,13 @@ impl Pass<'_, '_, '_> {
         Script { pieces: 0..made.pieces.len(), lexed: Rc::new(made), file: body.file }
     }
 
-    /// Gives each name after `.altmacro`'s `local` a text that nothing else has.
-    fn take_locals(&mut self, statement: Statement, bindings: &mut Bindings) -> bool {
-        let (word, rest) = statement.split_name();
-        if !self.macros.is_alternate || !word.text.eq_ignore_ascii_case("local") || rest.split_name().0.text.is_empty()
-        {
-            return false;
-        }
-        for name in rest.text.split([',', ' ', '\t']).filter(|name| !name.is_empty()) {
+    /// Gives each name a text that nothing else has.
+    fn add_locals(&mut self, names: &str, bindings: &mut Bindings) {
+        for name in names.split([',', ' ', '\t']).filter(|name| !name.is_empty()) {
             bindings.push((name.to_owned(), format!(".LL{}", self.macros.locals)));
             self.macros.locals += 1;
         }
         self.assembler.symbols.note_change();
-        true
     }
 
     fn replace_names(&self, mut text: &str, bindings: &Bindings, count: usize, out: &mut String) {
