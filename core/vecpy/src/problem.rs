@@ -40,7 +40,9 @@ impl Problem {
         let clean = Clean::new(source);
         let place = |Problem { mut diagnostic, line, span }: Problem| {
             let span = span.unwrap_or_else(|| line_span(&clean.text, line));
-            let (start, end) = (clean.original(span.start), clean.original(span.end));
+            // A long dash is cleaned into two tokens, so a span can end within one character.
+            let start = source.floor_char_boundary(clean.original(span.start));
+            let end = source.ceil_char_boundary(clean.original(span.end));
             diagnostic.place =
                 Some(Box::new(build!(Place { file: file_name.to_owned(), start, end, line: line as usize })));
             *diagnostic

@@ -52,7 +52,10 @@ fn build_and_run(cases: &[Case], target: CompileTarget, folder: &Path) -> Vec<Ve
         (format!("{HEADERS}{HARNESS}"), String::new(), Vec::new(), Vec::new());
     for (index, case) in cases.iter().enumerate() {
         let name = case.source.split(['(', ' ']).nth(1).unwrap();
-        let case = Case { source: case.source.replacen(name, &format!("kernel{index}"), 1), ..case.clone() };
+        let case = Case {
+            source: case.source.replacen(&format!("def {name}"), &format!("def kernel{index}"), 1),
+            ..case.clone()
+        };
         let mut options = case.options(target);
         options.threads = [Some(1), Some(3), None][index % 3];
         let compilation = case.compile(&options);
