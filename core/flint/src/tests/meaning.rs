@@ -125,3 +125,13 @@ fn buffers_are_bound_by_set_and_binding() {
     assert_eq!(uses, [(false, true), (false, true), (true, false)]);
     assert_eq!(buffer_types(&program), [NumberType::Int32, NumberType::Int32, NumberType::Float]);
 }
+
+#[test]
+fn a_lane_that_has_not_written_shows_others_a_zero() {
+    let body = "[simd8] add %d:u32, %a:u32, 50:u32 | [simd8] cmp_greater_than %p, %d:u32, 55:u32
+        conditional_branch (+%p), .high, .done | .high: | [simd8] mov %e:u32, 7:u32
+        [simd8] add %c:u32, %e:u32[broadcast], %e:u32 | jump .done | .done:";
+    let text = source(&format!("{IDS} {body} {STORE}"))
+        .replace("%q: vflag", "%e: vgrf u32[8], class(temporary), size(32), alignment(32)");
+    assert_eq!(run(&parse(&text).unwrap(), 8, &[9; 8]), [0, 0, 0, 0, 0, 0, 7, 7]);
+}
