@@ -4,8 +4,8 @@ use crate::ir::{Buffer, MessageKind, Operation, Program, Surface, Type};
 use opscope_model::compile::{Argument, ArgumentKind, NumberType};
 use opscope_model::sort_by_rank;
 
-/// Gen9 gives the indices above these other meanings, such as shared local memory.
-pub const TABLE_SIZE: usize = 240;
+/// With the entry for their sizes, these fill the 240 indices that have no other meaning to Gen9.
+pub const MOST_BUFFERS: usize = 239;
 
 /// The table index of each buffer: the rank of its set and binding. Buffers with the same pair are the same memory.
 pub fn table_indices(buffers: &[Buffer]) -> Vec<usize> {
@@ -14,6 +14,11 @@ pub fn table_indices(buffers: &[Buffer]) -> Vec<usize> {
     sort_by_rank(&mut pairs, |pair| *pair);
     pairs.dedup();
     buffers.iter().map(|buffer| pairs.partition_point(|other| *other < pair(buffer))).collect()
+}
+
+/// The entry after the buffers is a surface with a word for each of them: its size in bytes.
+pub fn sizes_index(indices: &[usize]) -> usize {
+    indices.iter().max().map_or(0, |last| last + 1)
 }
 
 pub fn table_index(surface: Surface, indices: &[usize]) -> usize {

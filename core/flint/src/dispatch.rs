@@ -1,6 +1,7 @@
 //! What both machines share: how invocations become threads, what a thread starts with, and memory.
 
 use crate::Error;
+use crate::buffers::sizes_index;
 use crate::ir::REGISTER_BYTES;
 
 /// The bytes of `r0` that hold the workgroup's x, y and z, as the hardware's dispatcher fills them.
@@ -29,6 +30,8 @@ pub struct Dispatch<'a> {
     buffers: &'a mut [Vec<u32>],
     /// By table index, the first buffer that has it.
     table: Vec<usize>,
+    /// The surface after the buffers.
+    sizes: Vec<u32>,
     steps: usize,
 }
 
@@ -46,9 +49,10 @@ type RunThread<'a> = &'a mut dyn FnMut(&mut Dispatch, &[u32], u32) -> Result<(),
 
 impl Grid<'_> {
     pub fn run(&self, buffers: &mut [Vec<u32>], run_thread: RunThread) -> Result<(), Error> {
-        let mut table = vec![usize::MAX; self.table_indices.len()];
+        let mut table = vec![0; sizes_index(self.table_indices)];
         self.table_indices.iter().enumerate().rev().for_each(|(buffer, index)| table[*index] = buffer);
-        let mut dispatch = Dispatch { buffers, table, steps: 0 };
+        let sizes = table.iter().map(|buffer| buffers.get(*buffer).map_or(0, |words| 4 * words.len() as u32)).collect();
+        let mut dispatch = Dispatch { buffers, table, sizes, steps: 0 };
         let (lanes, ids) = (self.lanes as usize, (LOCAL_ID_REGISTER * REGISTER_BYTES / 4) as usize);
         let mut payload = vec![0; ids + 3 * lanes];
         let [width, height, depth] = self.workgroup_size;
@@ -91,6 +95,14 @@ impl Dispatch<'_> {
 
     /// The word at a byte address, if the surface has it. The address's low two bits are ignored.
     pub fn word(&mut self, table_index: usize, address: u32) -> Option<&mut u32> {
-        self.buffers.get_mut(*self.table.get(table_index)?)?.get_mut(address as usize / 4)
+        let surface = match table_index == self.table.len() {
+            true => &mut self.sizes,
+            false => self.buffers.get_mut(*self.table.get(table_index)?)?,
+        };
+        surface.get_mut(address as usize / 4)
+    }
+
+    pub fn size(&self, table_index: usize) -> u32 {
+        self.sizes.get(table_index).copied().unwrap_or(0)
     }
 }

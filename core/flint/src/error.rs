@@ -1,4 +1,4 @@
-use opscope_model::{Diagnostic, Place, build};
+use opscope_model::{Diagnostic, Place, build, sort_by_rank};
 use std::ops::Range;
 
 /// A fault in a program, at a line of the source that the user wrote.
@@ -21,29 +21,32 @@ impl Error {
         self.notes.push(note.into());
         self
     }
+}
 
-    pub fn diagnostic(self, file_name: &str, source: &str) -> Diagnostic {
-        let line = self.line as usize;
-        let span = self.span.or_else(|| span_of_line(source, line));
-        let place = span
-            .map(|span| Box::new(build!(Place { file: file_name.to_owned(), start: span.start, end: span.end, line })));
-        build!(Diagnostic { message: self.message, notes: self.notes, place })
+/// Underlines each error's token, or else its line, in one pass over the source.
+pub fn diagnostics(mut errors: Vec<Error>, file_name: &str, source: &str) -> Vec<Diagnostic> {
+    sort_by_rank(&mut errors, |error| error.line.into());
+    let (mut start, mut line, mut diagnostics) = (0, 1, Vec::new());
+    for Error { line: wanted, message, notes, span } in errors {
+        let mut lines = source[start..].split_inclusive('\n');
+        start += lines.by_ref().take(wanted.saturating_sub(line) as usize).map(str::len).sum::<usize>();
+        line = line.max(wanted);
+        let text = lines.next().filter(|_| wanted > 0).map(str::trim_end);
+        let span = span.or(text.map(|text| start + text.len() - text.trim_start().len()..start + text.len()));
+        let place = span.map(|Range { start, end }| {
+            Box::new(build!(Place { file: file_name.to_owned(), start, end, line: line as usize }))
+        });
+        diagnostics.push(build!(Diagnostic { message, notes, place }));
     }
+    diagnostics
 }
 
-fn span_of_line(source: &str, line: usize) -> Option<Range<usize>> {
-    let mut lines = source.split_inclusive('\n');
-    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
-    let text = lines.next()?.trim_end();
-    Some(start + text.len() - text.trim_start().len()..start + text.len())
-}
-
-/// More errors than this help nobody, and each takes time to place.
+/// More errors than this help nobody.
 pub(crate) const MOST_ERRORS: usize = 1000;
 
 /// Success if there are no errors, and else the errors in the order of their lines.
 pub(crate) fn verdict(mut errors: Vec<Error>) -> Result<(), Vec<Error>> {
-    opscope_model::sort_by_rank(&mut errors, |error| error.line.into());
+    sort_by_rank(&mut errors, |error| error.line.into());
     errors.dedup();
     if let Some(line) = errors.get(MOST_ERRORS).map(|error| error.line) {
         errors.truncate(MOST_ERRORS);

@@ -18,7 +18,7 @@ mod text;
 mod validate;
 
 pub use buffers::{arguments, buffer_types};
-pub use error::Error;
+pub use error::{Error, diagnostics};
 pub use generate::{Code, generate};
 pub use interpreter::interpret;
 pub use passes::{PASSES, Pass};

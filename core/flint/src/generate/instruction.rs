@@ -5,7 +5,7 @@ use crate::passes::encodable_region;
 use crate::text::{spell_flag, spell_register};
 use opscope_gen9::SharedMessage;
 
-/// Lines up the parts of an instruction. `(W)` runs it whichever lanes are active.
+/// Lines up the parts of an instruction. A condition may follow the mnemonic. `(W)` runs it whichever lanes are active.
 pub fn spell(
     is_unmasked: bool,
     predicate: Option<Predicate>,
@@ -16,8 +16,9 @@ pub fn spell(
     let flag = predicate.map(|each| [if each.inverted { "~" } else { "" }, &spell_flag(each.flag)].concat());
     let guards = Vec::from_iter(is_unmasked.then(|| "W".to_owned()).into_iter().chain(flag)).join("&");
     let guards = if guards.is_empty() { guards } else { format!("({guards})") };
-    let mut text = format!("{guards:7} {:15}", format!("{mnemonic} ({lanes}|M0)"));
-    operands.iter().for_each(|operand| text += &format!(" {operand:15}"));
+    let (mnemonic, condition) = mnemonic.split_once(' ').unwrap_or((mnemonic, ""));
+    let mut text = format!("{guards:7} {:19}", format!("{mnemonic} ({lanes}|M0) {condition}"));
+    operands.iter().for_each(|operand| text += &format!(" {operand:14}"));
     text.trim_end().to_owned()
 }
 
@@ -32,12 +33,12 @@ pub fn translate(instruction: &Instruction) -> Option<(String, String)> {
     let (lanes, kind) = (instruction.width.lanes(), instruction.operation.working_type());
     let source = |source: &Source| regioned(*source, lanes);
     let mut comment = String::new();
+    let compare;
     let (mnemonic, mut operands) = match &instruction.operation {
         Operation::Unary(unary, to, from) => (unary_mnemonic(*unary), vec![destination(*to, lanes), source(from)?]),
         Operation::Binary(binary, to, [left, right]) => {
-            let (mnemonic, condition) = binary_mnemonic(*binary, kind);
             let right = if *binary == Binary::MultiplyWord { low_words(*right, lanes)? } else { source(right)? };
-            (mnemonic, vec![condition.to_owned() + &destination(*to, lanes), source(left)?, right])
+            (binary_mnemonic(*binary, kind), vec![destination(*to, lanes), source(left)?, right])
         }
         Operation::MultiplyAdd(to, [left, right, addend]) => {
             let shaped = |each: &Source, run: &str, scalar: &str| {
@@ -48,8 +49,8 @@ pub fn translate(instruction: &Instruction) -> Option<(String, String)> {
             ("mad", vec![destination(*to, lanes), first(addend), first(left), shaped(right, "<1>", "<0>")])
         }
         Operation::Compare(comparison, flag, [left, right]) => {
-            let null = format!("({}){} null<1>{}", condition(*comparison), spell_flag(*flag), suffix(kind));
-            ("cmp", vec![null, source(left)?, source(right)?])
+            compare = format!("cmp ({}){}", condition(*comparison), spell_flag(*flag));
+            (compare.as_str(), vec![format!("null<1>{}", suffix(kind)), source(left)?, source(right)?])
         }
         Operation::Message(Message { kind, table_index, payload, response, data }) => {
             comment = format!("{} bti({table_index})", kind.name());
@@ -88,10 +89,10 @@ fn unary_mnemonic(unary: Unary) -> &'static str {
 }
 
 /// The mnemonic and any condition. That of `sel` names a flag, and does not write it.
-fn binary_mnemonic(binary: Binary, kind: Type) -> (&'static str, &'static str) {
-    let mnemonic = match binary {
-        Binary::Minimum => return ("sel", "(lt)f0.0 "),
-        Binary::Maximum => return ("sel", "(ge)f0.0 "),
+fn binary_mnemonic(binary: Binary, kind: Type) -> &'static str {
+    match binary {
+        Binary::Minimum => "sel (lt)f0.0",
+        Binary::Maximum => "sel (ge)f0.0",
         Binary::Select => "sel",
         Binary::Add => "add",
         Binary::Multiply | Binary::MultiplyWord => "mul",
@@ -105,8 +106,7 @@ fn binary_mnemonic(binary: Binary, kind: Type) -> (&'static str, &'static str) {
         Binary::Divide | Binary::Quotient => "math.iqot",
         Binary::Remainder => "math.irem",
         Binary::Power => "math.pow",
-    };
-    (mnemonic, "")
+    }
 }
 
 fn condition(comparison: Comparison) -> &'static str {
@@ -164,18 +164,11 @@ fn low_words(source: Source, lanes: u32) -> Option<String> {
 
 fn number(bits: u32, kind: Type) -> String {
     let float = f32::from_bits(bits);
-    let decimal = float.to_string();
+    let decimal = format!("{float:?}");
     // The assembler reads a decimal as a double first, which now and then rounds to another float.
     let reads_back = || decimal.parse().is_ok_and(|double: f64| (double as f32).to_bits() == bits);
     match kind {
-        Type::F32 if float.is_infinite() => decimal,
-        Type::F32 if float.is_finite() && decimal.len() <= 12 && reads_back() => {
-            if decimal.contains('.') {
-                decimal
-            } else {
-                decimal + ".0"
-            }
-        }
+        Type::F32 if !float.is_nan() && reads_back() => decimal,
         Type::I32 => bits.cast_signed().to_string(),
         Type::U32 | Type::U16 if bits < 0xffff => bits.to_string(),
         _ => format!("{bits:#X}"),

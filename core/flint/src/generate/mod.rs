@@ -56,7 +56,7 @@ fn assemble(program: &Program, lines: &[Line]) -> Result<Code, Error> {
                 bytes
                     .extend(encoded.map_err(|cause| Error::new(*origin, format!("Gen9 cannot encode this: {cause}")))?);
                 origins.push(*origin);
-                let commented = format!("{instruction:75} // {comment}");
+                let commented = format!("{instruction:58} // {comment}");
                 text.push(*origin, if comment.is_empty() { instruction } else { &commented });
             }
         }

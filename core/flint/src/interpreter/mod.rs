@@ -105,6 +105,12 @@ impl Thread<'_> {
             }
             Operation::Load(destination, memory) => self.load(dispatch, destination, memory, lanes),
             Operation::Store(memory, data) => self.store(dispatch, memory, data, lanes),
+            Operation::ArrayLength(destination, memory, stride) => {
+                let end = dispatch.size(table_index(memory.surface, self.table_indices)).wrapping_sub(memory.offset);
+                self.registers.read(&memory.address, lanes, &mut self.values[0]);
+                let lengths = self.values[0].map(|start| (end.wrapping_sub(start as u32) / stride).into());
+                self.registers.write(destination, lanes, &lengths);
+            }
             Operation::Message(Message { table_index, payload, response, data, .. }) => {
                 let memory = Memory::new(Surface::Table(*table_index), payload.nth(0, Type::U32).source(), 0);
                 match response {
@@ -116,14 +122,6 @@ impl Thread<'_> {
                 dispatch.count_steps((values.len() + flags.len()).saturating_sub(1), instruction.line)?;
                 self.copy(values, flags, lanes);
             }
-        }
-        let written = match operation {
-            Operation::InvocationId(to, _) | Operation::Unary(_, to, _) | Operation::Binary(_, to, _) => to.register,
-            Operation::MultiplyAdd(to, _) | Operation::Load(to, _) => to.register,
-            _ => Register::Null,
-        };
-        if written == Register::Ip {
-            return Err(Error::new(instruction.line, "the interpreter does not model a write to `ip`"));
         }
         Ok(())
     }

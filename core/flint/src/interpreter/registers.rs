@@ -26,7 +26,9 @@ impl Registers {
     pub fn new(program: &Program) -> Result<Registers, Error> {
         let mut error = None;
         program.each_access(&mut |access, line| {
-            error = error.take().or_else(|| Some(Error::new(line, out_of_reach(access)?)));
+            let jumps = access.is_write && access.operand.register == Register::Ip;
+            let jump = jumps.then(|| "the interpreter does not model a write to `ip`".to_owned());
+            error = error.take().or_else(|| Some(Error::new(line, out_of_reach(access).or(jump)?)));
         });
         program.each_flag(&mut |flag, line| {
             if matches!(flag, Flag::Physical(register, half) if register > 1 || half > 1) {

@@ -98,6 +98,8 @@ pub enum Operation {
     Compare(Comparison, Flag, [Source; 2]),
     Load(Destination, Memory),
     Store(Memory, Source),
+    /// How many elements of this many bytes lie between an address and the end of its buffer.
+    ArrayLength(Destination, Memory, u32),
     Message(Message),
     /// Each virtual flag is an index into [`Program::flags`].
     ParallelCopy(Vec<(Destination, Source)>, Vec<(usize, Boolean)>),

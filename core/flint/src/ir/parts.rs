@@ -19,7 +19,8 @@ impl Operation {
             | Operation::Unary(_, destination, _)
             | Operation::Binary(_, destination, _)
             | Operation::MultiplyAdd(destination, _)
-            | Operation::Load(destination, _) => Some(destination),
+            | Operation::Load(destination, _)
+            | Operation::ArrayLength(destination, ..) => Some(destination),
             _ => None,
         }
     }
@@ -36,14 +37,18 @@ impl Operation {
 
     pub(crate) fn memory_mut(&mut self) -> Option<&mut Memory> {
         match self {
-            Operation::Load(_, memory) | Operation::Store(memory, _) => Some(memory),
+            Operation::Load(_, memory) | Operation::Store(memory, _) | Operation::ArrayLength(_, memory, _) => {
+                Some(memory)
+            }
             _ => None,
         }
     }
 
     pub(crate) fn surface(&self) -> Option<Surface> {
         match self {
-            Operation::Load(_, memory) | Operation::Store(memory, _) => Some(memory.surface),
+            Operation::Load(_, memory) | Operation::Store(memory, _) | Operation::ArrayLength(_, memory, _) => {
+                Some(memory.surface)
+            }
             Operation::Message(message) => Some(Surface::Table(message.table_index)),
             _ => None,
         }
@@ -69,7 +74,7 @@ impl Instruction {
         let mut read = operation.sources_mut().to_vec();
         let mut written = Vec::from_iter(operation.destination_mut().copied());
         match operation {
-            Operation::Load(_, memory) => read.push(memory.address),
+            Operation::Load(_, memory) | Operation::ArrayLength(_, memory, _) => read.push(memory.address),
             Operation::Store(memory, data) => read.extend([memory.address, data]),
             Operation::Message(Message { kind, payload, response, data, .. }) => {
                 read.push(payload.nth(0, Type::U32).source());

@@ -1,7 +1,7 @@
 //! Loads and stores become messages, in four steps.
 
 use super::rewrite::{Rewriter, rewrite};
-use crate::buffers::{table_index, table_indices};
+use crate::buffers::{sizes_index, table_index, table_indices};
 use crate::ir::*;
 
 fn each_memory(program: &mut Program, change: &dyn Fn(&mut Memory)) {
@@ -12,6 +12,17 @@ fn each_memory(program: &mut Program, change: &dyn Fn(&mut Memory)) {
 pub fn lower_resources(program: &mut Program) {
     let indices = table_indices(&program.buffers);
     each_memory(program, &|memory| memory.surface = Surface::Table(table_index(memory.surface, &indices) as u32));
+    let sizes = Surface::Table(sizes_index(&indices) as u32);
+    rewrite(program, &mut |rewriter, predicate, operation| {
+        let Operation::ArrayLength(destination, memory, stride) = operation else {
+            return rewriter.push_if(predicate, operation);
+        };
+        let (size, entry) = (rewriter.temporary("size", Type::U32), 4 * table_index(memory.surface, &indices) as u32);
+        rewriter.push(Operation::Load(size, Memory::new(sizes, Source::u32(entry), 0)));
+        let start = folded_address(rewriter, memory);
+        let rest = rewriter.binary("rest", Binary::Add, [size.source(), start.negated()]);
+        rewriter.push_if(predicate, Operation::Binary(Binary::Quotient, destination, [rest, Source::u32(stride)]));
+    });
 }
 
 pub fn lower_messages(program: &mut Program) {
@@ -20,15 +31,19 @@ pub fn lower_messages(program: &mut Program) {
 
 pub fn lower_addresses(program: &mut Program) {
     rewrite(program, &mut |rewriter, predicate, mut operation| {
-        if let Some(memory) = operation.memory_mut().filter(|memory| memory.offset != 0) {
-            let offset = std::mem::take(&mut memory.offset);
-            memory.address = match memory.address.register {
-                Register::Immediate(address) if !memory.address.negate => Source::u32(address.wrapping_add(offset)),
-                _ => rewriter.binary("address", Binary::Add, [memory.address, Source::u32(offset)]),
-            };
+        if let Some(memory) = operation.memory_mut() {
+            (memory.address, memory.offset) = (folded_address(rewriter, *memory), 0);
         }
         rewriter.push_if(predicate, operation);
     });
+}
+
+fn folded_address(rewriter: &mut Rewriter, Memory { address, offset, .. }: Memory) -> Source {
+    match address.register {
+        _ if offset == 0 => address,
+        Register::Immediate(number) if !address.negate => Source::u32(number.wrapping_add(offset)),
+        _ => rewriter.binary("address", Binary::Add, [address, Source::u32(offset)]),
+    }
 }
 
 pub fn lower_payloads(program: &mut Program) {

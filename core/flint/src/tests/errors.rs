@@ -1,7 +1,7 @@
 //! Each fault is found, and is blamed on its line.
 
 use super::{BODY_LINE, program, source};
-use crate::{Error, compile, interpret, is_flint, parse, print};
+use crate::{Error, compile, diagnostics, interpret, is_flint, parse, print};
 
 fn only_error(text: &str) -> Error {
     let errors = parse(text).and_then(|program| compile(&program)).expect_err(text);
@@ -58,6 +58,9 @@ fn in_an_instruction() {
         ("[simd8] parallel_copy [r5:u32 <- 1:u32]", "virtual registers"),
         ("[simd8] parallel_copy [%a:u32 <- 1:f32]", "takes `u32`, and is given `f32`"),
         ("[simd8] parallel_copy [%a:u32 <- null:u32]", "`null` cannot"),
+        ("[simd8] parallel_copy [%a:i32 <- 1:i32]", "declared `u32`, and cannot be copied as `i32`"),
+        ("[simd8] array_length %a:u32, @data, 0:u32, stride(0)", "stride may not be 0"),
+        ("[simd8] mov %a:u32, %b:u32[vstride=1073741824, width=1, hstride=0]", "reaches further"),
         ("[simd8] select %a:u32, 1:u32, 2:u32", "needs a predicate"),
         ("[simd8] sine %a:u32, 1:f32", "are `f32`"),
         ("[simd16] mov %a:u32, 1:u32", "`[simd1]` or `[simd8]`"),
@@ -121,10 +124,10 @@ fn in_a_declaration() {
 #[test]
 fn every_bad_line_is_reported_and_underlined() {
     let text = source("[simd8] mov %a:u33, 1:u32 | [simd8] mov %a:u32, 1:u32 | jump .gone");
-    let places = parse(&text).unwrap_err().into_iter().map(|error| error.diagnostic("", &text).place.unwrap());
+    let places = diagnostics(parse(&text).unwrap_err(), "", &text).into_iter().map(|each| each.place.unwrap());
     assert_eq!(Vec::from_iter(places.map(|place| &text[place.start..place.end])), ["u33", ".gone"]);
     let text = source("  [simd8] mov r128:u32, 1:u32  | end_thread");
-    let place = only_error(&text).diagnostic("", &text).place.unwrap();
+    let place = diagnostics(vec![only_error(&text)], "", &text).remove(0).place.unwrap();
     assert_eq!(&text[place.start..place.end], "[simd8] mov r128:u32, 1:u32");
 }
 

@@ -46,6 +46,7 @@ fn operations() {
         ("mov %c:f32, -abs(-7:i32)", float(-7.0)),
         ("mov %c:f32, 7.038531e-26:f32", float(7.038531e-26)),
         ("(+%p) select %c:u32, 1:u32, 2:u32", 2),
+        ("array_length %c:u32, @data, 1:u32, stride(1)", 3),
         ("load_buffer %c:u32, @data, 4:u32", 0),
     ] {
         for platform in ["skylake", "gemini_lake"] {

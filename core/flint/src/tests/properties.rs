@@ -1,7 +1,7 @@
 //! Random programs mean the same at every stage, and as Gen9 code.
 
 use super::{random, samples};
-use crate::{PASSES, compile, interpret, parse, print, simulate};
+use crate::{PASSES, compile, diagnostics, interpret, parse, print, simulate};
 use opscope_family::{Family, Mode};
 use opscope_source::Input;
 use std::process::Command;
@@ -128,7 +128,7 @@ fn damaged_text_never_panics() {
                 let _ = compile(&program).map(|code| simulate(&code, count, &mut buffers, Some(0)));
             }
             Err(errors) => {
-                for place in errors.into_iter().filter_map(|error| error.diagnostic("", &text).place) {
+                for place in diagnostics(errors, "", &text).into_iter().filter_map(|each| each.place) {
                     assert!(text.get(place.start..place.end).is_some());
                     assert_eq!(text[..place.start].matches('\n').count() + 1, place.line, "{text}");
                 }

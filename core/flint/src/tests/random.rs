@@ -202,6 +202,14 @@ impl Writer {
             3 => format!("mov {to}, {a}"),
             4..=5 => format!("{} {}, {a}, {b}", self.pick(Comparison::ALL).name(), self.flag()),
             6 if self.rng.bool() => format!("load_global_invocation_id {}, component(0)", self.destination("u32")),
+            6 if self.rng.u8(..4) == 0 => {
+                format!(
+                    "array_length {}, @in, {}, stride({})",
+                    self.destination("u32"),
+                    self.source("u32"),
+                    self.rng.u32(1..9)
+                )
+            }
             6 => format!("load_buffer {to}, @in, {}, offset({})", self.source("u32"), self.rng.u32(..9)),
             7 => format!("store_buffer @out, %at:u32, offset({}), {a}", 4 * self.rng.usize(20..SLOTS)),
             8 => {

@@ -162,6 +162,10 @@ impl Printer {
                 operands.extend([self.memory(memory, width), self.source(*data, width)]);
                 if memory.is_message { "surface_write" } else { "store_buffer" }
             }
+            Operation::ArrayLength(_, memory, stride) => {
+                operands.extend([self.memory(memory, width), format!("stride({stride})")]);
+                "array_length"
+            }
             Operation::Message(Message { kind, table_index, payload, response, data }) => {
                 let registers = |name, run: &Registers| format!("{name}({}, {})", self.register(run.first), run.count);
                 operands.extend([format!("{} bti({table_index})", kind.name()), registers("payload", payload)]);

@@ -6,11 +6,12 @@ use crate::ir::*;
 
 pub const KEYWORDS: [&str; 6] =
     ["structured_selection", "structured_loop", "jump", "conditional_branch", "end_thread", "unreachable"];
-const OTHER_OPERATIONS: [&str; 8] = [
+const OTHER_OPERATIONS: [&str; 9] = [
     "load_global_invocation_id",
     "multiply_add",
     "load_buffer",
     "store_buffer",
+    "array_length",
     "surface_read",
     "surface_write",
     "surface_message",
@@ -120,6 +121,11 @@ impl Parser<'_> {
                     Operation::Load(self.destination()?, self.comma()?.memory(is_message)?)
                 }
                 "store_buffer" | "surface_write" => Operation::Store(self.memory(is_message)?, self.next_source()?),
+                "array_length" => Operation::ArrayLength(
+                    self.destination()?,
+                    self.comma()?.memory(false)?,
+                    self.scanner.bracketed(", stride (")?,
+                ),
                 "surface_message" => Operation::Message(self.message()?),
                 "parallel_copy" => self.parallel_copy()?,
                 _ => return Err(start.expected_one_of("an operation", &operation_names())),

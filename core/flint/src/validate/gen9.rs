@@ -2,10 +2,10 @@
 
 use super::Validator;
 use crate::Error;
-use crate::buffers::{TABLE_SIZE, table_indices};
+use crate::buffers::{MOST_BUFFERS, sizes_index, table_indices};
 use crate::error::verdict;
 use crate::ir::*;
-use crate::physical::{FLAGS, out_of_reach};
+use crate::physical::{FLAGS, GENERAL_REGISTERS, out_of_reach};
 use crate::text::spell_flag;
 
 const LARGEST_WORKGROUP: [u32; 3] = [128, 128, 64];
@@ -36,7 +36,9 @@ pub fn validate_for_gen9(program: &Program) -> Result<(), Vec<Error>> {
             access.operand.byte % access.operand.kind.bytes() == 0,
             "on Gen9, `byte` is a multiple of the type's size",
         );
-        out_of_reach(access).into_iter().for_each(|message| validator.fail(message));
+        let is_within = access.operand.end(access.lanes) <= (GENERAL_REGISTERS * REGISTER_BYTES).into();
+        let beyond = (!is_within).then(|| "this reaches further than all of Gen9's registers do".to_owned());
+        out_of_reach(access).or(beyond).into_iter().for_each(|message| validator.fail(message));
     });
     program.each_flag(&mut |flag, line| {
         if matches!(flag, Flag::Physical(..)) && !FLAGS.contains(&flag) {
@@ -68,10 +70,10 @@ impl Validator<'_> {
     fn surfaces(&mut self) {
         let program = self.program;
         let indices = table_indices(&program.buffers);
-        if let Some(buffer) = indices.iter().position(|index| *index == TABLE_SIZE) {
-            self.at(program.buffers[buffer].line).fail(format!("the binding table holds only {TABLE_SIZE} buffers"));
+        if let Some(buffer) = indices.iter().position(|index| *index == MOST_BUFFERS) {
+            self.at(program.buffers[buffer].line).fail(format!("the binding table holds only {MOST_BUFFERS} buffers"));
         }
-        let last = indices.into_iter().fold(SHORTEST_TABLE - 1, usize::max);
+        let last = sizes_index(&indices).max(SHORTEST_TABLE - 1);
         for instruction in program.instructions() {
             if matches!(instruction.operation.surface(), Some(Surface::Table(index)) if index as usize > last) {
                 self.at(instruction.line).fail(format!("this program's binding table runs from bti(0) to bti({last})"));

@@ -60,12 +60,13 @@ impl Validator<'_> {
                 self.require(destination.kind == Type::U32, "an invocation id is `u32`");
             }
             Operation::Load(Destination { kind, .. }, memory) | Operation::Store(memory, Source { kind, .. }) => {
-                self.require(memory.address.kind == Type::U32, "an address is `u32`");
+                self.memory(memory);
                 self.data(*kind);
-                if let Surface::Buffer(index) = memory.surface {
-                    self.require(index < self.program.buffers.len(), "this buffer is not declared");
-                    self.require(!memory.is_message, "a surface operation takes `bti(N)`");
-                }
+            }
+            Operation::ArrayLength(destination, memory, stride) => {
+                self.memory(memory);
+                self.require(destination.kind == Type::U32, "a length is `u32`");
+                self.require(*stride > 0, "an array's stride may not be 0");
             }
             Operation::Message(message) => self.message(message, instruction.width),
             Operation::ParallelCopy(values, flags) => {
@@ -73,6 +74,14 @@ impl Validator<'_> {
                 self.parallel_copy(values, flags);
             }
             _ => {}
+        }
+    }
+
+    fn memory(&mut self, memory: &Memory) {
+        self.require(memory.address.kind == Type::U32, "an address is `u32`");
+        if let Surface::Buffer(index) = memory.surface {
+            self.require(index < self.program.buffers.len(), "this buffer is not declared");
+            self.require(!memory.is_message, "a surface operation takes `bti(N)`");
         }
     }
 

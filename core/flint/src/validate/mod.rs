@@ -139,6 +139,16 @@ impl Validator<'_> {
         if source.kind != destination.kind {
             self.fail(format!("{name} takes `{}`, and is given `{}`", destination.kind.name(), source.kind.name()));
         }
+        for (register, kind) in [(Some(to), destination.kind), (from, source.kind)] {
+            if let Some(VirtualRegister { name, kind: declared, .. }) = register.filter(|each| each.kind != kind) {
+                let name = quoted(&format!("%{name}"));
+                self.fail(format!(
+                    "{name} is declared `{}`, and cannot be copied as `{}`",
+                    declared.name(),
+                    kind.name()
+                ));
+            }
+        }
         let is_broadcast = source.region == Some(Region::BROADCAST);
         if let Some(from) = from.filter(|from| !is_broadcast && (from.size, from.lanes) != (to.size, to.lanes)) {
             let shape = |each: &VirtualRegister| {
@@ -151,8 +161,9 @@ impl Validator<'_> {
     /// The text does not say which passes have run, but a buffer operation with `bti(N)` shows that one has.
     fn stage(&mut self) {
         let surface = |instruction: &Instruction| match &instruction.operation {
-            Operation::Load(_, memory) | Operation::Store(memory, _) if !memory.is_message => Some(memory.surface),
-            _ => None,
+            Operation::Load(_, memory) | Operation::Store(memory, _) if memory.is_message => None,
+            Operation::Message(_) => None,
+            operation => operation.surface(),
         };
         let program = self.program;
         if program.instructions().any(|each| matches!(surface(each), Some(Surface::Buffer(_)))) {

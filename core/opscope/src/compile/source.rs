@@ -44,7 +44,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn fail_in_flint(&mut self, errors: Vec<opscope_flint::Error>) -> Failed {
-        self.diagnostics.extend(errors.into_iter().map(|error| error.diagnostic(self.file_name, self.text)));
+        self.diagnostics.extend(opscope_flint::diagnostics(errors, self.file_name, self.text));
         Failed
     }
 
