@@ -9,7 +9,7 @@ use crate::operand::reading;
 use opscope_encoding::Failure;
 use opscope_family::problem;
 use opscope_model::RowKind;
-use opscope_source::{Assembler, Backend, Dialect, Input, Problem, Statement};
+use opscope_source::{Assembler, Backend, Dialect, Input, Problem, RegisterRange, Span, Statement, Value};
 
 const LANGUAGE: Dialect = Dialect::clrx(&crate::dialect::CODE_FILL);
 
@@ -21,17 +21,9 @@ const SWITCHES: [([&str; 2], u8); 3] = [
 ];
 
 /// The pseudo-ops of a register allocator that CLRX never finished.
+#[rustfmt::skip]
 const ALLOCATION: [&str; 10] = [
-    ".regvar",
-    ".usereg",
-    ".rvlin",
-    ".rvlin_once",
-    ".cf_call",
-    ".cf_cjump",
-    ".cf_end",
-    ".cf_jump",
-    ".cf_ret",
-    ".cf_start",
+    ".regvar", ".usereg", ".rvlin", ".rvlin_once", ".cf_call", ".cf_cjump", ".cf_end", ".cf_jump", ".cf_ret", ".cf_start",
 ];
 
 pub fn assemble(chip: Chip, input: Input) -> opscope_source::Assembled {
@@ -80,6 +72,22 @@ impl Backend for Clrx {
 
     fn condition(&mut self, _: &mut Assembler, name: &str, rest: Statement) -> Option<Result<bool, Problem>> {
         self.formats.condition(name, rest)
+    }
+
+    fn register_range(&mut self, assembler: &mut Assembler, text: Statement) -> Option<Result<RegisterRange, Problem>> {
+        let scope = ClrxScope::new(assembler, self.switches);
+        let range = instruction::named_range(self.formats.chip().device(), text.text, &scope);
+        Some(range.map_err(|failure| problem(assembler, text, failure)))
+    }
+
+    fn relocate(
+        &mut self,
+        assembler: &mut Assembler,
+        offset: usize,
+        address: Value,
+        span: Span,
+    ) -> Option<Result<u32, Problem>> {
+        Some(self.formats.relocate(assembler, offset, address, span))
     }
 
     fn instruction(&mut self, assembler: &mut Assembler, statement: Statement) {

@@ -7,28 +7,68 @@ use crate::device::{Device, Generation};
 use crate::instruction::{self, Assembled, WORD_BYTES, find_mnemonic};
 use crate::isa::Encoding;
 use crate::layout::clrx_vector::LOST_BARS;
-use crate::operand::{self, Register, VGPR, read_register, reading};
-use opscope_encoding::codec::Scope;
+use crate::operand::{self, Operand, Register, Type, VGPR, read_register, reading, takes};
+use opscope_encoding::codec::{Codec, Miss, Scope};
 use opscope_encoding::{Cause, Cursor, Failure, bit};
 use opscope_model::Role;
+use opscope_model::wording::quoted;
+use opscope_source::RegisterRange;
+use std::ops::Range;
+
+/// How many modifiers may be given again in one instruction.
+const MOST_REPEATS: usize = 8;
+
+/// The earlier place of the modifier at `at`, if it has one. It ends at a space that is not inside brackets.
+fn earlier_modifier(text: &str, at: usize) -> Option<Range<usize>> {
+    let mut cursor = Cursor { text, at };
+    cursor.eat("&");
+    let name = Some(cursor.word()).filter(|name| name.starts_with(char::is_alphabetic))?;
+    let mut starts = text[..at].match_indices([' ', '\t', '&']).map(|(space, _)| space + 1);
+    let start =
+        starts.find(|&start| !text[start..].starts_with(' ') && start < at && Cursor { text, at: start }.eat(name))?;
+    let mut depth = 0;
+    let end = text[start..at].find(|c: char| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        depth == 0 && (c.is_whitespace() || c == '&')
+    });
+    let is_modifier = !text[..start].trim_end().ends_with(',');
+    let joint = text[..start].trim_end().strip_suffix('&').map_or(start, str::len);
+    is_modifier.then(|| joint..end.map_or(at, |end| start + end))
+}
+
+/// Matches the text as it is, or else as clrxasm bends it. Then the error becomes a warning.
+fn match_leniently(
+    device: &'static Device,
+    text: &str,
+    scope: &ClrxScope,
+    repeats: usize,
+) -> Result<(Assembled, Option<Failure>), Failure> {
+    let failure = match instruction::encode(device, text, scope) {
+        Ok(assembled) => return Ok((assembled, None)),
+        Err(failure) if failure.cause == Cause::Undefined => return Err(failure),
+        Err(failure) => failure,
+    };
+    let strict = scope.switches.replace(scope.switches() | reading::CUTS);
+    if let Ok(assembled) = instruction::encode(device, text, scope) {
+        let notes = vec!["as in clrxasm, only the low bits are kept".to_owned()];
+        return Ok((assembled, Some(Failure { notes, ..failure })));
+    }
+    scope.switches.set(strict);
+    let Some(earlier) = earlier_modifier(text, failure.span.start).filter(|_| repeats < MOST_REPEATS) else {
+        return Err(failure);
+    };
+    let blanked = [&text[..earlier.start], &" ".repeat(earlier.len()), &text[earlier.end..]].concat();
+    let (assembled, _) = match_leniently(device, &blanked, scope, repeats + 1).map_err(|_| failure)?;
+    Ok((assembled, Some(Failure::new(earlier, "this is given again, and as in clrxasm only the last counts", None))))
+}
 
 /// The instruction, and a warning if its bytes do not say all that its text does.
 pub fn encode(device: &'static Device, text: &str, scope: &ClrxScope) -> Result<(Assembled, Option<Failure>), Failure> {
     let (mnemonic, suffix) = find_mnemonic(text);
-    let turn_on = |switch: u8| scope.switches.set(scope.switches() | switch);
     if suffix == Some(Encoding::Long) && text[mnemonic.start..].starts_with(['s', 'S']) {
-        turn_on(reading::LITERALS);
+        scope.switches.set(scope.switches() | reading::LITERALS);
     }
-    let (mut assembled, mut warning) = match instruction::encode(device, text, scope) {
-        Ok(assembled) => (assembled, None),
-        Err(failure) if failure.cause == Cause::Undefined => return Err(failure),
-        Err(mut failure) => {
-            turn_on(reading::CUTS);
-            let Ok(assembled) = instruction::encode(device, text, scope) else { return Err(failure) };
-            failure.notes = vec!["as in clrxasm, only the low bits are kept".to_owned()];
-            (assembled, Some(failure))
-        }
-    };
+    let (mut assembled, mut warning) = match_leniently(device, text, scope, 0)?;
     let wanted = suffix.map(|suffix| if suffix == Encoding::Short { WORD_BYTES } else { 2 * WORD_BYTES });
     if let Some((suffix, size)) = suffix.zip(wanted).filter(|(_, size)| *size != assembled.bytes.len()) {
         let (suffix, has) = (suffix.suffix(), assembled.bytes.len());
@@ -44,6 +84,31 @@ pub fn encode(device: &'static Device, text: &str, scope: &ClrxScope) -> Result<
         (token.role, token.bit) = (Role::Opcode, 31);
     }
     Ok((assembled, warning))
+}
+
+/// What follows the `%` in `name = %v[0:3]`: registers, or an inline constant, which counts none.
+pub fn named_range(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<RegisterRange, Failure> {
+    let mut cursor = Cursor { text, at: 0 };
+    let found = match read_register(&mut cursor, device, scope) {
+        Err(Miss::Absent) => {
+            cursor.at = 0;
+            let constant = Operand::new(device, Type::I32, takes::INLINE).parse(&mut cursor, 9, scope);
+            constant.map(|code| Register { code: code as u16, count: 0 })
+        }
+        other => other,
+    };
+    let whole = |message: &str| Failure::new(0..text.len(), message, None);
+    match found {
+        Ok(Register { code, count }) if cursor.rest().trim().is_empty() => {
+            Ok(RegisterRange { first: code.into(), count: count.into() })
+        }
+        Err(Miss::Unfit { message, notes }) => Err(Failure { notes, ..whole(&message) }),
+        Err(Miss::Undefined(name)) => {
+            let message = format!("{} is not defined", quoted(&text[name.clone()]));
+            Err(Failure { cause: Cause::Undefined, ..Failure::new(name, message, None) })
+        }
+        _ => Err(whole("expected registers or an inline constant after `%`")),
+    }
 }
 
 /// The registers that the instruction writes, and the special ones that it names.

@@ -33,6 +33,12 @@ impl Scope for ClrxScope<'_> {
         self.switches.get()
     }
 
+    fn registers(&self, cursor: &mut Cursor) -> Result<(u16, u16), Miss> {
+        let (range, end) = self.operands.assembler.register_range(cursor.text, cursor.at).ok_or(Miss::Absent)?;
+        cursor.at = end;
+        Ok((range.first as u16, range.count as u16))
+    }
+
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
         let mut ahead = *cursor;
         if self.operands.value(&mut ahead)?.section.is_some() {

@@ -60,7 +60,10 @@ pub fn flat(device: &'static Device, segment: Segment, access: Access, result: u
             || if is_gfx9 { vectors(device, result).at(VDST).into() } else { with_status(device, VDST, result, TFE) };
         let first = match access {
             Access::Store => seq![],
-            Access::Atomic => either![seq![vdst(), ", "], ""],
+            Access::Atomic => either![
+                seq![vdst(), ", "],
+                require(bit(16), |glc| glc == 0, "an atomic with `glc` needs a destination")
+            ],
             _ => seq![vdst(), ", "],
         };
         let offset = is_gfx9.then(|| either![offset("inst_offset"), offset(OFFSET.name)]);

@@ -48,6 +48,8 @@ impl Codec for Number {
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
+        // After CLRX's `@`, what looks like a register is a symbol.
+        let _ = reads(scope, reading::CLRX) && cursor.eat("@");
         let (number, (least, greatest)) = (scope.integer(cursor)?, self.integer.range(width));
         if reads(scope, reading::CUTS) {
             return Ok((number - self.bias) as u64 & !u64::MAX.unbounded_shl(width));

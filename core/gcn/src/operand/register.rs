@@ -119,18 +119,22 @@ pub fn read_register(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) ->
         return if cursor.eat("[") { read_list(cursor, device, scope) } else { read_name(cursor, device, scope) };
     }
     let start = *cursor;
-    match read_name(cursor, device, scope) {
-        Ok(whole) if cursor.rest().starts_with('[') && cursor.eat("[") => match read_range(cursor, scope)? {
-            (first, last) if last < whole.count.into() => {
-                Ok(Register { code: whole.code + first as u16, count: (last - first + 1) as u16 })
-            }
-            _ => Err(Miss::unfit(format!("the index is out of range: it is from 0 to {}", whole.count - 1))),
-        },
+    let whole = match read_name(cursor, device, scope) {
         Err(Miss::Absent) => {
             *cursor = start;
             scope.registers(cursor).map(|(code, count)| Register { code, count })
         }
         other => other,
+    }?;
+    if !cursor.eat("[") {
+        return Ok(whole);
+    }
+    match (read_range(cursor, scope)?, whole.count) {
+        ((0, 0 | 1), 0) => Ok(whole),
+        ((first, last), count) if last < count.into() => {
+            Ok(Register { code: whole.code + first as u16, count: (last - first + 1) as u16 })
+        }
+        (_, count) => Err(Miss::unfit(format!("this index is out of range: it is from 0 to {}", count.max(1) - 1))),
     }
 }
 

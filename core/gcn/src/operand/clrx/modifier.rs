@@ -38,14 +38,14 @@ macro_rules! never_printed {
     };
 }
 
-/// `vop3`, `sdwa` or `dpp`, turned on.
+/// `vop3`, `sdwa` or `dpp`. One that is turned off has let a shorter form take the text, if any could.
 pub struct Mark(pub &'static str);
 
 impl Codec for Mark {
     never_printed!("a modifier");
 
     fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        if read_switch(self.0, cursor, scope)? == 1 { Ok(0) } else { Err(Miss::Absent) }
+        read_switch(self.0, cursor, scope).map(|_| 0)
     }
 }
 
