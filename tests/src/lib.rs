@@ -1,5 +1,7 @@
 //! Fixtures that the tests share.
 
+pub mod fuzz;
+
 use opscope::{AssembleOptions, DisassembleOptions, Reading, Target};
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::buffers::sizes_index;
 use crate::ir::REGISTER_BYTES;
+use opscope_model::limits::STEPS;
 
 /// The bytes of `r0` that hold the workgroup's x, y and z, as the hardware's dispatcher fills them.
 pub const GROUP_ID_BYTES: [u32; 3] = [4, 24, 28];
@@ -10,7 +11,6 @@ pub const GROUP_ID_BYTES: [u32; 3] = [4, 24, 28];
 pub const LOCAL_ID_REGISTER: u32 = 1;
 /// The registers that a SIMD8 thread starts with.
 pub const PAYLOAD_REGISTERS: u32 = LOCAL_ID_REGISTER + 3;
-const MOST_STEPS: usize = 10_000_000;
 
 /// The lanes that a mask has.
 pub fn lanes_in(mut mask: u32) -> impl Iterator<Item = u32> {
@@ -86,7 +86,7 @@ impl Grid<'_> {
 impl Dispatch<'_> {
     pub fn count_steps(&mut self, steps: usize, line: u32) -> Result<(), Error> {
         self.steps += steps;
-        if self.steps > MOST_STEPS {
+        if self.steps > STEPS {
             let error = Error::new(line, "the run is over the limit of 10 million steps");
             return Err(error.noting("a loop may never end, or the count may be too large"));
         }

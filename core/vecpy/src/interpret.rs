@@ -3,9 +3,9 @@
 use crate::Problem;
 use crate::arithmetic::Arithmetic;
 use crate::kernel::{Assignment, Binary, Kernel, Logic, Operation, Role, Statement, Term};
+use opscope_model::limits::STEPS;
 use opscope_model::wording::quoted;
 
-const STEPS: usize = 10_000_000;
 /// A long expression costs a step for each this many terms, so that the limit bounds the time.
 const TERMS_PER_STEP: usize = 16;
 
