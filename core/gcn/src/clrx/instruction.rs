@@ -128,7 +128,9 @@ pub fn registers(device: &Device, text: &str, assembled: &Assembled, scope: &dyn
         "SMEM" => Some(returns(16) && !["store", "probe", "dcache"].iter().any(|word| name.contains(word))),
         _ => None,
     };
-    let most = if is_new { 102 } else { 104 };
+    // clrxasm counts the register of a comparison as written, and on gfx9 takes flat_scratch for s102 and s103.
+    let (is_compared, most) =
+        (name.starts_with("s_cmpk"), if device.generation() == Generation::Gfx8 { 102 } else { 104 });
     let mut used = Registers::default();
     for (index, token) in assembled.tokens.iter().enumerate().skip(1) {
         let mut cursor = Cursor { text: &text[..token.span[1]], at: token.span[0] };
@@ -137,7 +139,7 @@ pub fn registers(device: &Device, text: &str, assembled: &Assembled, scope: &dyn
             continue;
         };
         let is_data = index == 1 && (token.role == Role::Destination || assembled.form.variant != "FLAT");
-        let is_written = writes_data.map_or(token.role == Role::Destination, |writes| writes && is_data);
+        let is_written = writes_data.map_or(token.role == Role::Destination || is_compared, |writes| writes && is_data);
         match (code, u32::from(code + count)) {
             (VGPR.., end) if is_written => used.vgprs = used.vgprs.max(end - u32::from(VGPR)),
             // The last two are left for vcc.
@@ -145,10 +147,15 @@ pub fn registers(device: &Device, text: &str, assembled: &Assembled, scope: &dyn
             _ => {}
         }
         used.special |= match code & !1 {
-            _ if assembled.form.variant == "FLAT" => 0,
+            _ if assembled.form.variant == "FLAT"
+                || (is_data && writes_data == Some(false) && !name.contains("dcache")) =>
+            {
+                0
+            }
             operand::VCC => VCC,
             104 if is_new => XNACK_MASK,
-            pair if u32::from(pair) == most => FLAT_SCRATCH,
+            102 if is_new => FLAT_SCRATCH,
+            104 => FLAT_SCRATCH,
             _ => 0,
         };
     }
