@@ -32,6 +32,7 @@ const ROUND: Function = function("round", libm::round);
 
 const MATH: &[Function] = &[
     function("acos", libm::acos),
+    // libm gives a number for some negative arguments.
     function("acosh", |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
     function("asin", libm::asin),
     function("asinh", libm::asinh),

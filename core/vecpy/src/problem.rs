@@ -4,6 +4,9 @@ use opscope_model::{Diagnostic, Place, build};
 use opscope_source::Clean;
 use std::ops::Range;
 
+/// How many problems one stage reports.
+pub const PROBLEMS: usize = 100;
+
 #[derive(Debug)]
 pub struct Problem {
     diagnostic: Box<Diagnostic>,

@@ -13,8 +13,19 @@ fn expressions(number_type: NumberType) -> Vec<String> {
     let operators = if number_type == Float { "+ - * / // % ** < == !=" } else { "+ - * / // % ** < >= & | ^ << >>" };
     let operators =
         operators.split(' ').flat_map(|sign| [format!("x {sign} y"), format!("x {sign} 3"), format!("2 {sign} x")]);
-    let others =
-        ["abs(x)", "round(x)", "-x", "x ** 2", "x ** 4", "0 ** x", "x % 8", "x // 0", "math.copysign(x, abs(y))"];
+    let others = [
+        "abs(x)",
+        "round(x)",
+        "-x",
+        "-abs(x)",
+        "-(x < y)",
+        "x ** 2",
+        "x ** 4",
+        "0 ** x",
+        "x % 8",
+        "x // 0",
+        "math.copysign(x, abs(y))",
+    ];
     of_one.chain(of_two).chain(operators).chain(others.map(str::to_owned)).collect()
 }
 

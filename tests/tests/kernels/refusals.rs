@@ -115,7 +115,7 @@ fn limits_are_named() {
     };
     let chains = (0..12).fold("x".to_owned(), |inner, _| format!("(0 < {inner} < 1)"));
     for (body, words) in [
-        (format!(" x = {}x{}", "(".repeat(5000), ")".repeat(5000)), "256 levels"),
+        (format!(" x = {}x{}", "(".repeat(200_000), ")".repeat(200_000)), "256 levels"),
         (format!(" x = {}x", "-".repeat(5000)), "256 levels"),
         (format!(" x = x{}", " ** x".repeat(5000)), "256 levels"),
         (blocks(300), "256 levels"),
@@ -128,6 +128,9 @@ fn limits_are_named() {
         let errors = errors(&format!("def f(x):\n{body}"), Float, CompileTarget::Flint);
         assert!(errors[0].2.contains(words), "{:?}", errors[0]);
     }
+    let unknown: String = (0..500).map(|index| format!("\n x = (v{index})")).collect();
+    let many = errors(&format!("def f(x):{unknown}"), Float, CompileTarget::Flint);
+    assert!(many.len() == 101 && many[100].2.contains("the rest is not checked"));
     let deepest = format!("def f(x):\n{} + {}x{}", blocks(255), "abs(".repeat(254), ")".repeat(254));
     for target in CompileTarget::ALL {
         assert_eq!(errors(&deepest, Float, *target), []);

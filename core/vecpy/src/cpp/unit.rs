@@ -2,7 +2,7 @@
 
 use super::VectorIsa;
 use super::names::{self, Names};
-use crate::kernel::{Kernel, Role};
+use crate::kernel::{Kernel, Role, Variable};
 use std::collections::BTreeMap;
 
 pub struct Unit<'a> {
@@ -18,6 +18,33 @@ pub struct Unit<'a> {
     /// For each fuse, the name of its mark.
     pub written: BTreeMap<usize, String>,
     pub names: Names,
+    starts: Vec<Start>,
+}
+
+/// How a variable gets its first value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    Uniform,
+    Fuse,
+    Loaded,
+    Strided(u32),
+    Zero,
+    /// It is unused, or declared where it is assigned.
+    Undeclared,
+}
+
+fn starts(kernel: &Kernel) -> Vec<Start> {
+    let needed = kernel.needed_at_start();
+    let start =
+        |(index, variable): (usize, &Variable)| match (variable.role, needed.contains(index), variable.is_written) {
+            (Role::Uniform, true, _) => Start::Uniform,
+            (Role::Fuse, _, true) => Start::Fuse,
+            (Role::Plain, true, _) => Start::Loaded,
+            (Role::Strided(stride), true, _) | (Role::Strided(stride), _, true) => Start::Strided(stride),
+            (Role::Local, ..) | (Role::Plain, false, true) => Start::Zero,
+            _ => Start::Undeclared,
+        };
+    kernel.variables.iter().enumerate().map(start).collect()
 }
 
 /// Lines of a section, each with the source line that it comes from.
@@ -44,7 +71,7 @@ impl<'a> Unit<'a> {
         }
         let fuses = kernel.parameters().filter(|(_, variable)| variable.role == Role::Fuse);
         let written = fuses.map(|(index, fuse)| (index, names.add(&format!("{}_written", fuse.name)))).collect();
-        Unit { kernel, isa, stem, functions, private_entry, variables, written, names }
+        Unit { kernel, isa, stem, functions, private_entry, variables, written, names, starts: starts(kernel) }
     }
 
     pub fn number_type(&self) -> &'static str {
@@ -83,10 +110,17 @@ impl<'a> Unit<'a> {
         format!("{}(std::{name}({}))", if is_float { "float" } else { "scalar::truncate" }, arguments.join(", "))
     }
 
-    /// A line for each variable that `line` has one for. It is given the variable's index and name.
-    pub fn section(&self, line: &dyn Fn(usize, &str) -> Option<String>) -> Section {
-        let lines = self.kernel.variables.iter().zip(&self.variables).enumerate();
-        lines.filter_map(|(index, (variable, name))| Some((Some(variable.line), line(index, name)?))).collect()
+    /// A line for each variable that `line` has one for. It is given the variable's index, name and start.
+    pub fn section(&self, line: &dyn Fn(usize, &str, Start) -> Option<String>) -> Section {
+        let placed = |(index, variable): (usize, &Variable)| {
+            Some((Some(variable.line), line(index, &self.variables[index], self.starts[index])?))
+        };
+        self.kernel.variables.iter().enumerate().filter_map(placed).collect()
+    }
+
+    /// Declares the pointer to the first value of the current element.
+    pub fn strided_pointer(&self, name: &str, stride: u32) -> String {
+        format!("{}* const {name} = args->{name} + index * {stride};", self.number_type())
     }
 
     /// What keeps the compiler quiet about a variable that is only ever assigned.

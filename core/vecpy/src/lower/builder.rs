@@ -32,7 +32,9 @@ impl Builder {
     }
 
     pub fn warn(&mut self, problem: Problem) {
-        self.warnings.push(problem.warning());
+        if self.warnings.len() < crate::problem::PROBLEMS {
+            self.warnings.push(problem.warning());
+        }
     }
 
     pub fn check_size(&self) -> Result<(), Problem> {

@@ -177,6 +177,9 @@ impl<'a> Lexer<'a> {
 
     fn match_bracket(&mut self, token: Token<'a>) -> Result<(), Problem> {
         let opening = match token.text {
+            "(" | "[" | "{" if self.brackets.len() >= limits::NESTING => {
+                return Err(token.problem(limits::NESTED_TOO_DEEP));
+            }
             "(" | "[" | "{" => {
                 self.brackets.push(token);
                 return Ok(());

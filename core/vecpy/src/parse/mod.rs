@@ -12,13 +12,13 @@ mod statement;
 use crate::Problem;
 use crate::arithmetic::Arithmetic;
 use crate::kernel::{Kernel, Operation, Role, Variable};
+use crate::problem::PROBLEMS;
 use lexer::{Kind, Token};
 use opscope_source::Clean;
 use std::collections::HashMap;
 
 const SOURCE_BYTES: usize = 4 << 20;
 const VARIABLES: usize = 4096;
-const PROBLEMS: usize = 100;
 
 type Parsed<T = ()> = Result<T, Problem>;
 
@@ -69,6 +69,7 @@ struct Parser<'a> {
     has_docstring: bool,
     problems: Vec<Problem>,
     has_errors: bool,
+    has_given_up: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -77,7 +78,8 @@ impl<'a> Parser<'a> {
     }
 
     fn ahead(&self, distance: usize) -> Token<'a> {
-        self.tokens[(self.at + distance).min(self.tokens.len() - 1)]
+        let end = self.tokens.len() - 1;
+        self.tokens[if self.has_given_up { end } else { end.min(self.at + distance) }]
     }
 
     fn peek(&self) -> Token<'a> {
@@ -119,11 +121,15 @@ impl<'a> Parser<'a> {
         Ok(self.advance())
     }
 
+    /// Past the limit, warnings are left out and an error ends the reading.
     fn report(&mut self, problem: Problem) {
-        let is_first_error = problem.is_error() && !self.has_errors;
-        self.has_errors |= problem.is_error();
-        if self.problems.len() < PROBLEMS || is_first_error {
+        let is_error = problem.is_error();
+        self.has_errors |= is_error;
+        if self.problems.len() < PROBLEMS {
             self.problems.push(problem);
+        } else if is_error && !self.has_given_up {
+            self.problems.push(problem.with_note("there are over 100 problems, so the rest is not checked"));
+            self.has_given_up = true;
         }
     }
 

@@ -3,7 +3,7 @@
 mod expression;
 
 use super::names::Names;
-use super::unit::{Literals, Unit};
+use super::unit::{Literals, Start, Unit};
 use super::writer::Writer;
 use crate::kernel::{Assignment, Lines, Role, Statement};
 
@@ -21,28 +21,19 @@ pub fn function(unit: &Unit, out: &mut Writer) {
     body.statements(&kernel.body);
     body.out.quote_rest(kernel);
 
-    let (needed, outputs) = (kernel.needed_at_start(), kernel.outputs());
-    let role = |variable: usize| kernel.variables[variable].role;
-    let uniform = |variable, name: &str| {
-        (role(variable) == Role::Uniform && needed.contains(variable))
-            .then(|| format!("const {number} {name} = args->{name};"))
-    };
-    let fuse = |variable: usize, name: &str| {
-        (role(variable) == Role::Fuse && kernel.variables[variable].is_written)
-            .then(|| format!("{number}& {name} = *args->{name};"))
-    };
-    let input = |variable, name: &str| match role(variable) {
-        Role::Plain if needed.contains(variable) => Some(format!("{number} {name} = args->{name}[index];")),
-        Role::Strided(stride) if needed.contains(variable) || kernel.variables[variable].is_written => {
-            Some(format!("{number}* const {name} = args->{name} + index * {stride};"))
-        }
+    let outputs = kernel.outputs();
+    let uniform =
+        |_, name: &str, start| (start == Start::Uniform).then(|| format!("const {number} {name} = args->{name};"));
+    let fuse = |_, name: &str, start| (start == Start::Fuse).then(|| format!("{number}& {name} = *args->{name};"));
+    let input = |_, name: &str, start| match start {
+        Start::Loaded => Some(format!("{number} {name} = args->{name}[index];")),
+        Start::Strided(stride) => Some(unit.strided_pointer(name, stride)),
         _ => None,
     };
-    let local = |variable, name: &str| {
-        let is_local = role(variable) == Role::Local || (outputs.contains(variable) && !needed.contains(variable));
-        is_local.then(|| format!("{}{} {name} = 0;", unit.attribute(variable), body.type_of(variable)))
+    let local = |variable, name: &str, start| {
+        (start == Start::Zero).then(|| format!("{}{} {name} = 0;", unit.attribute(variable), body.type_of(variable)))
     };
-    let output = |variable, name: &str| outputs.contains(variable).then(|| format!("args->{name}[index] = {name};"));
+    let output = |variable, name: &str, _| outputs.contains(variable).then(|| format!("args->{name}[index] = {name};"));
 
     out.line("// Runs one element at a time.");
     out.open(&format!("void {}(KernelArgs* args)", unit.functions[0]));

@@ -17,8 +17,13 @@ struct Code {
     constant: Option<u32>,
 }
 
-/// The left side of an `and` or `or` whose right side is being written.
-type Guard = (Logic, String);
+/// An `and` or `or` whose right side is being written.
+struct Guard {
+    logic: Logic,
+    left: String,
+    /// The mask of the lanes that reach the right side, once something has needed it.
+    reaching: Option<String>,
+}
 
 impl Vector<'_> {
     /// An expression as a mask or as a number.
@@ -56,7 +61,7 @@ impl Vector<'_> {
                     continue;
                 }
                 Operation::Variable(variable) => self.unit.variables[variable].clone(),
-                Operation::Element(variable) => self.gather(variable, pop(), lanes, &guards),
+                Operation::Element(variable) => self.gather(variable, pop(), lanes, &mut guards),
                 Operation::Invert => format!("lanes::invert({})", self.operand(pop(), false)),
                 Operation::Square => format!("lanes::square({})", self.operand(pop(), false)),
                 Operation::Call(function) => self.call(function, pop()),
@@ -71,11 +76,11 @@ impl Vector<'_> {
                 }
                 Operation::Not => format!("lanes::invert({})", self.operand(pop(), true)),
                 Operation::RightSide(logic) => {
-                    guards.push((logic, self.operand(pop(), true)));
+                    guards.push(Guard { logic, left: self.operand(pop(), true), reaching: None });
                     continue;
                 }
                 Operation::Logic(logic) => {
-                    let (left, right) = (guards.pop().map(|(_, left)| left), self.operand(pop(), true));
+                    let (left, right) = (guards.pop().map(|guard| guard.left), self.operand(pop(), true));
                     self.bitwise(if logic == Logic::And { "and" } else { "or" }, &[&left.unwrap_or_default(), &right])
                 }
             };
@@ -85,12 +90,15 @@ impl Vector<'_> {
     }
 
     /// Only the lanes that Python would take this far read memory, as in `i < 5 and row[i] > 0`.
-    fn gather(&mut self, variable: usize, index: Code, lanes: &Lanes, guards: &[Guard]) -> String {
+    fn gather(&mut self, variable: usize, index: Code, lanes: &Lanes, guards: &mut [Guard]) -> String {
         let Role::Strided(stride) = self.unit.kernel.variables[variable].role else { return String::new() };
         let mut mask = lanes.mask().to_owned();
-        for (logic, left) in guards {
-            let text = self.bitwise(if *logic == Logic::And { "and" } else { "andnot" }, &[left, &mask]);
-            mask = self.operand(Code { text, is_mask: true, constant: None }, true);
+        for Guard { logic, left, reaching } in guards {
+            let narrow = || {
+                let text = self.bitwise(if *logic == Logic::And { "and" } else { "andnot" }, &[left, &mask]);
+                self.operand(Code { text, is_mask: true, constant: None }, true)
+            };
+            mask = reaching.get_or_insert_with(narrow).clone();
         }
         format!("lanes::gather({}, {stride}, {}, {mask})", self.unit.variables[variable], self.operand(index, false))
     }

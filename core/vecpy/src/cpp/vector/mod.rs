@@ -5,9 +5,8 @@ mod statement;
 
 use super::VectorIsa;
 use super::names::Names;
-use super::unit::{Literals, Unit};
+use super::unit::{Literals, Start, Unit};
 use super::writer::Writer;
-use crate::kernel::Role;
 use statement::Lanes;
 
 struct Vector<'a> {
@@ -30,42 +29,35 @@ impl VectorIsa {
 }
 
 pub fn function(unit: &Unit, isa: &VectorIsa, out: &mut Writer) {
-    let (kernel, number) = (unit.kernel, unit.number_type());
+    let kernel = unit.kernel;
     let (kind, names) = (isa.vector_type(kernel.is_float), unit.names.clone());
     let literals = Literals::default();
     let mut body = Vector { unit, isa, kind, names, literals, masks: 0, temporaries: 0, out: Writer::indented(2) };
-    let (needed, outputs) = (kernel.needed_at_start(), kernel.outputs());
+    let outputs = kernel.outputs();
     body.out.quote_signature(kernel);
     body.statements(&kernel.body, &Lanes::default(), &outputs);
     body.out.quote_rest(kernel);
 
     let (kind, zero) = (&body.kind, body.bitwise("setzero", &[]));
-    let role = |variable: usize| kernel.variables[variable].role;
-    let written = |variable: usize| unit.written.get(&variable).filter(|_| kernel.variables[variable].is_written);
+    let written = |variable: usize, start| unit.written.get(&variable).filter(|_| start == Start::Fuse);
     let constant = |name: &str, value: &str| format!("const {kind} {name} = {};", body.lanewise("set1", &[value]));
-    let uniform = |variable, name: &str| {
-        (role(variable) == Role::Uniform && needed.contains(variable)).then(|| constant(name, &format!("args->{name}")))
+    let uniform = |_, name: &str, start| (start == Start::Uniform).then(|| constant(name, &format!("args->{name}")));
+    let fuse = |variable, name: &str, start| {
+        written(variable, start).map(|written| format!("{kind} {name} = {zero}, {written} = {zero};"))
     };
-    let fuse =
-        |variable, name: &str| written(variable).map(|written| format!("{kind} {name} = {zero}, {written} = {zero};"));
     let address = |name: &str| match kernel.is_float {
         true => format!("args->{name} + index"),
         false => format!("reinterpret_cast<{kind}*>(args->{name} + index)"),
     };
-    let input = |variable, name: &str| match role(variable) {
-        Role::Plain if needed.contains(variable) => {
-            Some(format!("{kind} {name} = {};", body.bitwise("loadu", &[&address(name)])))
-        }
-        Role::Strided(stride) if needed.contains(variable) || kernel.variables[variable].is_written => {
-            Some(format!("{number}* const {name} = args->{name} + index * {stride};"))
-        }
+    let input = |_, name: &str, start| match start {
+        Start::Loaded => Some(format!("{kind} {name} = {};", body.bitwise("loadu", &[&address(name)]))),
+        Start::Strided(stride) => Some(unit.strided_pointer(name, stride)),
         _ => None,
     };
-    let local = |variable, name: &str| {
-        let is_local = role(variable) == Role::Local || (outputs.contains(variable) && !needed.contains(variable));
-        is_local.then(|| format!("{}{kind} {name} = {zero};", unit.attribute(variable)))
+    let local = |variable, name: &str, start| {
+        (start == Start::Zero).then(|| format!("{}{kind} {name} = {zero};", unit.attribute(variable)))
     };
-    let output = |variable, name: &str| match written(variable) {
+    let output = |variable, name: &str, start| match written(variable, start) {
         Some(written) => Some(format!("args->{written} |= lanes::store_last(args->{name}, {name}, {written});")),
         None => outputs.contains(variable).then(|| body.bitwise("storeu", &[&address(name), name]) + ";"),
     };
