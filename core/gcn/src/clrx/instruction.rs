@@ -128,9 +128,9 @@ pub fn registers(device: &Device, text: &str, assembled: &Assembled, scope: &dyn
         "SMEM" => Some(returns(16) && !["store", "probe", "dcache"].iter().any(|word| name.contains(word))),
         _ => None,
     };
-    // clrxasm counts the register of a comparison as written, and on gfx9 takes flat_scratch for s102 and s103.
+    // From gfx8 on clrxasm counts a compared register as written, and on gfx9 it takes flat_scratch for s102 and s103.
     let (is_compared, most) =
-        (name.starts_with("s_cmpk"), if device.generation() == Generation::Gfx8 { 102 } else { 104 });
+        (is_new && name.starts_with("s_cmpk"), if device.generation() == Generation::Gfx8 { 102 } else { 104 });
     let mut used = Registers::default();
     for (index, token) in assembled.tokens.iter().enumerate().skip(1) {
         let mut cursor = Cursor { text: &text[..token.span[1]], at: token.span[0] };
