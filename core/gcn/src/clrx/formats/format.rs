@@ -16,8 +16,8 @@ pub trait Format {
     /// Sees each statement before it runs.
     fn statement(&mut self, _: Statement) {}
 
-    /// Runs one of them. `None` means that it is not one.
-    fn pseudo_op(&mut self, _: &mut Context, _: &PseudoOp) -> Option<Result<(), Problem>>;
+    /// Runs one of them.
+    fn pseudo_op(&mut self, _: &mut Context, _: &PseudoOp) -> Result<(), Problem>;
 
     /// Goes to a kernel after `.kernel`. One that `is_new` has no section yet.
     fn enter_kernel(&mut self, _: &mut Context, index: usize, is_new: bool, _: &PseudoOp) -> Result<(), Problem>;
@@ -38,6 +38,8 @@ pub trait Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Configured,
+    /// The kernels' headers are, but not the metadata.
+    RawMetadata,
     Raw,
 }
 
@@ -45,6 +47,11 @@ pub enum Form {
 pub trait File {
     /// Its target, sections, kernels, symbols and relocations.
     fn module(&self) -> Module;
+
+    /// The forms to try before the raw one.
+    fn forms(&self) -> &'static [Form] {
+        &[Form::Configured]
+    }
 
     /// Source for all of it, from the line after the format's pseudo-op and `.gpu`.
     fn write_source(&self, _: &mut Text, _: Form);
@@ -77,7 +84,7 @@ pub const RAW: Kind = Kind {
     open: |_| None,
 };
 
-pub const KINDS: &[Kind] = &[RAW, super::amd::KIND, super::amdcl2::KIND];
+pub const KINDS: &[Kind] = &[RAW, super::amd::KIND, super::amdcl2::KIND, super::gallium::KIND, super::rocm::KIND];
 
 pub fn find(name: &str) -> Option<&'static Kind> {
     let name = if name.eq_ignore_ascii_case("catalyst") { "amd" } else { name };
@@ -96,8 +103,8 @@ impl Format for Raw {
         Vec::new()
     }
 
-    fn pseudo_op(&mut self, _: &mut Context, _: &PseudoOp) -> Option<Result<(), Problem>> {
-        None
+    fn pseudo_op(&mut self, _: &mut Context, op: &PseudoOp) -> Result<(), Problem> {
+        Err(op.error("is not for raw code"))
     }
 
     fn enter_kernel(&mut self, _: &mut Context, _: usize, _: bool, op: &PseudoOp) -> Result<(), Problem> {

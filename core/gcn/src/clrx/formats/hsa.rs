@@ -1,9 +1,11 @@
 //! The 256 bytes before an HSA kernel's code, `amd_kernel_code_t`.
 
-use super::elf::number;
-use super::program::{Context, Owner};
-use super::registers::{self, FLAT_SCRATCH, LOCAL_SIZE, SCRATCH, VCC, XNACK_MASK};
+use super::elf::{number, words};
+use super::program::{Context, Owner, Role};
+use super::pseudo_op::PseudoOp;
+use super::registers::{self, FLAT_SCRATCH, LOCAL_SIZE, Registers, SCRATCH, VCC, XNACK_MASK};
 use super::settings::{Setting, Settings, Shape, bytes, setting};
+use crate::clrx::Chip::{self, *};
 use opscope_model::wording::count;
 use opscope_source::Problem;
 
@@ -11,10 +13,22 @@ pub const SIZE: usize = 256;
 /// The name of the section whose bytes are the header's second half.
 pub const CONTROL: &str = ".control_directive";
 pub const CONTROL_SIZE: usize = 128;
+/// The type of a symbol at a kernel's header.
+pub const STT_KERNEL: u8 = 10;
+/// The kind of note that names the architecture.
+pub const ARCHITECTURE_NOTE: u32 = 3;
+/// What `.default_hsa_features` turns on in Gallium and ROCm.
+pub const USUAL_FEATURES: [&str; 5] = [
+    ".use_private_segment_buffer",
+    ".use_dispatch_ptr",
+    ".use_kernarg_segment_ptr",
+    ".use_ptr64",
+    ".private_elem_size",
+];
 const RSRC_OFFSET: usize = 48;
 
 /// The first bit of `kernel_code_properties`.
-const PROPERTIES: u16 = 8 * 56;
+pub const PROPERTIES: u16 = 8 * 56;
 const ALIGNMENT: Shape = Shape::Power { least: 4, most: 63, bias: 0 };
 
 /// `.localsize` and `.scratchbuffer` are in [`registers::RESOURCES`] too; here they have places and their HSA names.
@@ -81,7 +95,7 @@ const USER_SGPRS: [(&str, u64); 7] = [
 ];
 
 /// The number of user registers that the enabled features need.
-pub fn user_sgprs(settings: &Settings) -> u64 {
+fn user_sgprs(settings: &Settings) -> u64 {
     let counts = u64::from(settings.number(".use_grid_workgroup_count").count_ones());
     counts + USER_SGPRS.iter().map(|(name, count)| settings.number(name) * count).sum::<u64>()
 }
@@ -99,6 +113,64 @@ pub fn special_registers(settings: &Settings) -> u8 {
     VCC | with(".use_flat_scratch_init", FLAT_SCRATCH) | with(".use_xnack_enabled", XNACK_MASK)
 }
 
+/// The kernel's own scalar registers, all of those, and its vector registers. The user registers are filled in from
+/// the `features`, and `used` is what the code writes. The error says what the kernel does wrong.
+pub fn count_registers(
+    settings: &mut Settings,
+    features: &Settings,
+    used: Registers,
+    chip: Chip,
+) -> Result<[u64; 3], String> {
+    settings.default_to(".userdatanum", &[user_sgprs(features).min(16)]);
+    let (most, [needed, vgprs]) =
+        (registers::most_sgprs(chip), registers::needed(settings, settings.number(".userdatanum"), used));
+    let extra = registers::extra_sgprs(chip, used.special | special_registers(features));
+    let (own, all) =
+        settings.get(".sgprsnum").map_or((needed, most.min(needed + extra)), |all| (all.saturating_sub(extra), all));
+    if all > most {
+        return Err(registers::too_many_sgprs(chip));
+    }
+    Ok([own, all, settings.get(".vgprsnum").unwrap_or(vgprs)])
+}
+
+/// The major and minor number and the stepping that Gallium and ROCm put into a header.
+pub fn machine(chip: Chip) -> [u64; 3] {
+    let stepping = match chip {
+        Hawaii | Carrizo | Dummy | Stoney => 1,
+        Fiji => 3,
+        Goose | Horse | Ellesmere | Baffin | Gfx804 => 4,
+        _ => (chip as u64).saturating_sub(Gfx900 as u64),
+    };
+    [[0, 7, 8, 9, 9][chip.level()], 0, stepping]
+}
+
+/// The likeliest chip of a version's major number, and if there is one, one that is no `misfit`.
+pub fn chip_of(version: [u64; 3], misfit: &dyn Fn(Chip) -> bool) -> Option<Chip> {
+    let major = if version[0] == 6 { 0 } else { version[0] };
+    let chips = [Tahiti, Spectre, Fiji, Tonga, Ellesmere].into_iter().chain(Chip::all());
+    chips.filter(|chip| machine(*chip)[0] == major).min_by_key(|chip| misfit(*chip))
+}
+
+/// The content of the note, cut or padded to `size`.
+pub fn architecture_note(version: [u64; 3], size: usize) -> Vec<u8> {
+    let mut note = [&[4, 0, 7, 0], &words(&version)[..], b"AMD\0AMDGPU"].concat();
+    note.resize(size, 0);
+    note
+}
+
+pub fn architecture_in(note: &[u8]) -> [u64; 3] {
+    [4, 8, 12].map(|at| number(note, at, 4))
+}
+
+pub fn machine_in(header: &[u8]) -> [u64; 3] {
+    [10, 12, 14].map(|at| number(header, at, 2))
+}
+
+/// The header that `code` starts with, if it seems to have one: its version is small, or its code comes straight after.
+pub fn header_in(code: &[u8]) -> Option<&[u8]> {
+    code.get(..SIZE).filter(|header| (1..16).contains(&number(header, 0, 4)) || number(header, 16, 8) == SIZE as u64)
+}
+
 pub fn header(settings: &Settings, [rsrc1, rsrc2]: [u64; 2], control: &[u8]) -> Vec<u8> {
     let (mut settings, mut header) = (settings.clone(), vec![0; SIZE - CONTROL_SIZE]);
     DEFAULTS.iter().for_each(|(name, value)| settings.default_to(name, &[*value]));
@@ -109,7 +181,7 @@ pub fn header(settings: &Settings, [rsrc1, rsrc2]: [u64; 2], control: &[u8]) -> 
     header
 }
 
-pub fn rsrc_of(header: &[u8]) -> [u64; 2] {
+fn rsrc_of(header: &[u8]) -> [u64; 2] {
     [0, 4].map(|at| number(header, RSRC_OFFSET + at, 4))
 }
 
@@ -118,12 +190,13 @@ pub fn settings_of(header: &[u8]) -> Settings {
     let [rsrc1, rsrc2] = rsrc_of(header);
     let mut settings = registers::settings_of(rsrc1, rsrc2);
     settings.load(HEADER, header);
-    for (name, field, unit, blocks) in [
-        (".sgprsnum", ".wavefront_sgpr_count", 8, rsrc1 >> 6 & 15),
-        (".vgprsnum", ".workitem_vgpr_count", 4, rsrc1 & 63),
-    ] {
-        let count = Some(settings.number(field)).filter(|count| count.saturating_sub(1) / unit == blocks);
-        settings.set(name, count.unwrap_or(unit * blocks + 1));
+    for (name, field, unit, most) in
+        [(".sgprsnum", ".wavefront_sgpr_count", 8, 102), (".vgprsnum", ".workitem_vgpr_count", 4, 256)]
+    {
+        let count = settings.number(field);
+        if count <= most && count.max(1).div_ceil(unit) == settings.number(name).div_ceil(unit) {
+            settings.set(name, count);
+        }
     }
     settings
 }
@@ -142,6 +215,17 @@ pub fn resources(header: &[u8]) -> Vec<(&'static str, u64)> {
 }
 
 impl Context<'_, '_> {
+    pub fn open_control_directive(&mut self, op: &PseudoOp) -> Result<(), Problem> {
+        self.go_to(op, Owner::Kernel(self.kernel(op)?), CONTROL, Role::Data)
+    }
+
+    /// Puts a kernel's header over the start of its `code`.
+    pub fn put_header(&self, index: usize, header: &[u8], code: &mut [u8]) -> Result<(), Problem> {
+        let missing =
+            || self.kernel_error(index, &format!("needs `.skip {}` after its label, for its header", header.len()));
+        code.get_mut(..header.len()).map(|place| place.copy_from_slice(header)).ok_or_else(missing)
+    }
+
     /// The content of a kernel's `.control_directive`, which is empty if it has none.
     pub fn control_directive(&self, index: usize) -> Result<&[u8], Problem> {
         match self.bytes(Owner::Kernel(index), CONTROL) {

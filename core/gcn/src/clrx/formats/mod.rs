@@ -1,20 +1,22 @@
 //! CLRX's output formats. Each is a [`format::Format`] that writes and a [`format::File`] that reads.
-#![allow(dead_code, unused_imports)]
 
 mod amd;
 mod amdcl2;
 mod elf;
 mod format;
+mod gallium;
 mod hsa;
 mod opencl;
 mod program;
 mod pseudo_op;
 mod registers;
+mod rocm;
 mod sections;
 mod settings;
 mod shared_code;
 mod source;
 mod state;
+mod symbol_order;
 
 pub use registers::{FLAT_SCRATCH, Registers, VCC, XNACK_MASK};
 pub use state::Formats;
@@ -71,10 +73,15 @@ pub fn disassemble(chip: Chip, module: &Module, annotate: bool) -> Option<Listin
         listing.diagnostics.extend((!is_clean || again.module.file != module.file).then(|| departure(module, &again)));
         (listing, is_clean.then_some(again.module.file))
     };
-    let (configured, made) = attempt(Form::Configured);
-    if made.as_ref() == Some(&module.file) {
-        return Some(configured);
+    let mut attempts = Vec::new();
+    for form in file.forms().iter().chain([&Form::Raw]) {
+        let (listing, made) = attempt(*form);
+        if made.as_ref() == Some(&module.file) {
+            return Some(listing);
+        }
+        attempts.push((listing, made));
     }
-    let (raw, made_raw) = attempt(Form::Raw);
-    Some(if made_raw.is_none() || made_raw == made { configured } else { raw })
+    // No form is exact. Take the first that keeps all that the raw one does.
+    let raw = attempts.last()?.1.clone();
+    attempts.into_iter().find(|(_, made)| raw.is_none() || *made == raw).map(|(listing, _)| listing)
 }

@@ -15,6 +15,7 @@ use std::ops::Range;
 pub const CONFIG: &str = ".config";
 /// The release of CLRX that is followed, as `.get_version` gives it.
 pub const VERSION: u64 = 109;
+pub const MOST_KERNELS: usize = 16384;
 /// From this policy on, `.sgprsnum` counts the special registers in every format.
 pub const UNIFIED_SGPRS: u64 = 200;
 
@@ -102,6 +103,8 @@ impl Default for Platform {
 pub struct Program {
     pub platform: Platform,
     pub producer: String,
+    /// The minor number and the stepping, where the source gives them.
+    version: [Option<u64>; 2],
     /// Whose section a `.section` names.
     pub owner: Owner,
     pub kernels: Vec<Kernel>,
@@ -123,6 +126,11 @@ fn key(owner: Owner, name: &str) -> String {
 }
 
 impl Program {
+    /// The major and minor number and the stepping: those that are `usual` for the chip, unless the source gives others.
+    pub fn architecture(&self, usual: [u64; 3]) -> [u64; 3] {
+        [usual[0], self.version[0].unwrap_or(usual[1]), self.version[1].unwrap_or(usual[2])]
+    }
+
     pub fn section(&self, index: usize) -> Option<&Section> {
         self.sections.get(index)?.as_ref()
     }
@@ -177,6 +185,7 @@ impl Context<'_, '_> {
     }
 
     fn describe(&mut self, index: usize, section: Section) {
+        self.assembler.make_absolute(index, matches!(section.role, Role::Data | Role::Extra));
         let shown = &mut self.assembler.module.sections[index];
         (shown.name, shown.is_code) = (section.name.clone(), section.is_code());
         self.program.sections.resize(self.program.sections.len().max(index + 1), None);
@@ -202,6 +211,15 @@ impl Context<'_, '_> {
         });
         self.program.indexes.insert(self::key(visitor, ""), index);
         self.resume(visitor);
+    }
+
+    /// The index of a section that holds nothing but stands for a place. The current one stays as it is.
+    pub fn make(&mut self, name: &str, role: Role) -> usize {
+        let owner = self.program.owner;
+        self.visit(Owner::Inner, Owner::Main, name, role);
+        let index = self.assembler.section_index();
+        self.resume(owner);
+        index
     }
 
     /// Goes back to the section that an owner was last in.
@@ -245,6 +263,11 @@ impl Context<'_, '_> {
             return op.assign(self.assembler, self.program.platform.driver_version);
         }
         op.word(self.assembler).map(|version| self.program.platform.driver_version = version)
+    }
+
+    /// `.arch_minor` and `.arch_stepping`.
+    pub fn architecture(&mut self, op: &PseudoOp) -> Result<(), Problem> {
+        op.word(self.assembler).map(|number| self.program.version[usize::from(op.name != ".arch_minor")] = Some(number))
     }
 
     /// Gives the current kernel a setting.

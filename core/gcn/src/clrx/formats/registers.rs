@@ -27,6 +27,10 @@ pub fn most_sgprs(chip: Chip) -> u64 {
     if chip.level() == 2 { 102 } else { 104 }
 }
 
+pub fn too_many_sgprs(chip: Chip) -> String {
+    format!("has more than {} scalar registers, with the special ones", most_sgprs(chip))
+}
+
 /// The scalar and vector registers of a kernel that states no counts: those that its code has `used`, or more if the
 /// hardware fills more before it starts. The special registers are not among them.
 pub fn needed(settings: &Settings, user_sgprs: u64, used: Registers) -> [u64; 2] {
@@ -103,16 +107,30 @@ pub fn rsrc2(settings: &Settings) -> u64 {
     stored(settings) >> 32 | settings.number(".pgmrsrc2") & free | u64::from(settings.is_on(".scratchbuffer"))
 }
 
-pub fn local_size_bits(chip: Chip, size: u64) -> u64 {
-    size.div_ceil(if chip.level() == 0 { 256 } else { 512 }) << 15
+/// Local memory is given out in pieces of this size.
+pub fn local_unit(chip: Chip) -> u64 {
+    if chip.level() == 0 { 256 } else { 512 }
 }
 
-/// The settings that give these two words. Sizes and counts are left to the caller.
+pub fn local_size_bits(chip: Chip, size: u64) -> u64 {
+    size.div_ceil(local_unit(chip)) << 15
+}
+
+/// Takes from `.pgmrsrc2` what `.localsize` gives.
+pub fn drop_local_size_bits(settings: &mut Settings, chip: Chip) {
+    settings.set(".pgmrsrc2", settings.number(".pgmrsrc2") & !local_size_bits(chip, settings.number(".localsize")));
+}
+
+/// The settings that give these two words. Counts are the most that their blocks hold; sizes are left to the caller.
 pub fn settings_of(rsrc1: u64, rsrc2: u64) -> Settings {
     let mut settings = Settings::default();
     settings.load(RESOURCES, &(rsrc2 << 32 | rsrc1).to_le_bytes());
     let left = (rsrc2 << 32 | rsrc1) & !stored(&settings);
-    settings.set(".pgmrsrc1", left & 0xffff_fc00);
+    // More blocks of scalar registers than a GPU has can be asked for only as bits.
+    let blocks = Some(rsrc1 >> 6 & 15).filter(|blocks| *blocks <= 12);
+    settings.set(".sgprsnum", blocks.map_or(1, |blocks| (8 * blocks + 8).min(102)));
+    settings.set(".vgprsnum", 4 * (rsrc1 & 63) + 4);
+    settings.set(".pgmrsrc1", left & blocks.map_or(0xffff_ffc0, |_| 0xffff_fc00));
     settings.set(".pgmrsrc2", left >> 32 & FREE_BITS);
     // `.dims` has no spelling for a fourth axis.
     if rsrc2 >> 11 & 3 == 3 {

@@ -9,7 +9,6 @@ pub type Place = (u16, u8);
 /// The first bit of a value that the format stores in a way of its own.
 const NOWHERE: u16 = u16::MAX;
 pub const WORD: &[Place] = &[(NOWHERE, 32)];
-pub const BYTE: &[Place] = &[(NOWHERE, 8)];
 
 /// What a driver takes for no resource at all.
 pub const NO_ID: u64 = 0xffff_fffe;

@@ -1,6 +1,7 @@
-//! Which kernels an instruction belongs to, where they share one section of code.
+//! Kernels that share one section of code: where each lies, and which of them an instruction belongs to.
 
-use super::program::{Context, Owner};
+use super::elf::{self, SHF_MERGE, SHF_STRINGS, SHT_PROGBITS};
+use super::program::{Context, Owner, Role};
 use super::pseudo_op::{PseudoOp, name, unknown};
 use super::registers::Registers;
 use opscope_model::limits;
@@ -77,6 +78,26 @@ impl Context<'_, '_> {
         // As with clrxasm, one with no arguments opens nothing.
         program.usage.shared.extend((!op.rest.text.is_empty()).then_some((members, Registers::default())));
         result
+    }
+
+    /// Goes to a section of a format whose kernels share all sections. `data` is the role of `.rodata`.
+    pub fn enter_shared(&mut self, name: &str, data: Role) {
+        let role =
+            [(".text", Role::Code), (".rodata", data), (".comment", Role::Data)].into_iter().find(|it| it.0 == name);
+        self.enter(Owner::Main, name, role.map_or(Role::Extra, |it| it.1));
+    }
+
+    /// The `.comment` of such a format, which names the producer unless the source gives its own.
+    pub fn comment(&self) -> elf::Section<'_> {
+        let bytes = self.bytes(Owner::Main, ".comment").unwrap_or(self.program.producer.as_bytes());
+        elf::Section { entry_size: 1, ..elf::Section::new(".comment", SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1, bytes) }
+    }
+
+    /// Tells the listing where the kernels of such a format are, and gives their places.
+    pub fn place_shared_kernels(&mut self) -> Result<Vec<Range<usize>>, Problem> {
+        let ranges = self.kernel_ranges(Some(0))?;
+        ranges.iter().enumerate().for_each(|(index, range)| self.place_kernel(index, 0, range.clone()));
+        Ok(ranges)
     }
 
     /// Each kernel's part of the `section` that they share: from the label that has its name to the next such label.

@@ -1,8 +1,10 @@
 //! The text of a container's disassembly.
 
 use super::elf::{self, SHT_PROGBITS};
+use super::hsa;
 use super::sections::{FLAGS, TYPES};
 use crate::clrx::Chip;
+use crate::dialect::CODE_FILL;
 use crate::disassemble::{Marks, Source, spellable};
 use crate::instruction::{Stored, WORD_BYTES};
 use opscope_encoding::codec::Site;
@@ -14,11 +16,21 @@ use std::ops::Range;
 
 const INDENT: &str = "    ";
 const BYTES_IN_LINE: usize = 16;
+const KERNEL_ALIGNMENT: usize = 256;
 const SHORTEST_STRING: usize = 6;
 const LONGEST_STRING: usize = 96;
 
 /// A part of a section of code that is not instructions, and the lines that stand for it. It may be empty.
-pub type Insert = (Range<usize>, Vec<String>);
+type Insert = (Range<usize>, Vec<String>);
+
+/// How a kernel starts in code that it shares with others.
+pub struct Entry {
+    pub name: String,
+    /// It may be empty.
+    pub header: Range<usize>,
+    /// Whether assembling puts the header in.
+    pub is_generated: bool,
+}
 
 pub struct Text {
     chip: Chip,
@@ -68,13 +80,28 @@ pub fn data(mut bytes: &[u8]) -> Vec<String> {
     lines
 }
 
-pub fn indented(depth: usize, lines: Vec<String>) -> Vec<String> {
-    lines.into_iter().map(|line| INDENT.repeat(depth) + &line).collect()
+/// The expression for the low or the high half of an address.
+pub fn half(label: &str, addend: i64, is_high: bool) -> String {
+    let address = if addend == 0 { label.to_owned() } else { format!("({label}{addend:+})") };
+    address + if is_high { ">>32" } else { "&0xffffffff" }
+}
+
+/// The `s_nop 0` that align a kernel at `start`, if they come after an `s_endpgm` or an `s_branch`.
+fn padding_before(code: &[u8], start: usize) -> Option<Range<usize>> {
+    let words = code.get(..start).filter(|_| start.is_multiple_of(KERNEL_ALIGNMENT))?.rchunks(WORD_BYTES);
+    let size =
+        WORD_BYTES * words.clone().take(KERNEL_ALIGNMENT / WORD_BYTES).take_while(|word| *word == CODE_FILL).count();
+    let is_unreached = matches!(words.clone().nth(size / WORD_BYTES)?, [_, _, 0x81 | 0x82, 0xbf]);
+    ((1..KERNEL_ALIGNMENT).contains(&size) && is_unreached).then_some(start - size..start)
 }
 
 impl Text {
     pub(super) fn new(chip: Chip, annotate: bool) -> Text {
         Text { chip, source: Source::clrx(chip, annotate) }
+    }
+
+    pub fn chip(&self) -> Chip {
+        self.chip
     }
 
     /// An empty text for the same chip.
@@ -95,6 +122,13 @@ impl Text {
     /// A pseudo-op that opens a section, and the section's bytes.
     pub fn data(&mut self, depth: usize, heading: &str, bytes: &[u8]) {
         self.block(depth, heading, &data(bytes));
+    }
+
+    /// The second half of a kernel's `header`, unless that is all zeros.
+    pub fn control_directive(&mut self, header: &[u8]) {
+        if let Some(control) = header.get(hsa::CONTROL_SIZE..).filter(|control| control.iter().any(|byte| *byte != 0)) {
+            self.data(1, hsa::CONTROL, control);
+        }
     }
 
     /// A section that the format only passes on.
@@ -133,13 +167,28 @@ impl Text {
         stored.is_legal && stored.size == 2 * WORD_BYTES && is_asked.get()
     }
 
-    /// Instructions, with `inserts` in their places. `references` are the expressions for relocated words, by offset.
-    pub fn code(&mut self, bytes: &[u8], mut inserts: Vec<Insert>, references: BTreeMap<usize, String>) {
+    /// One kernel's instructions. `references` are the expressions for relocated words, by offset.
+    pub fn code(&mut self, bytes: &[u8], references: BTreeMap<usize, String>) {
+        self.shared_code(bytes, Vec::new(), references);
+    }
+
+    /// The same for several kernels, each with its label and its header.
+    pub fn shared_code(&mut self, bytes: &[u8], entries: Vec<Entry>, references: BTreeMap<usize, String>) {
+        let mut inserts: Vec<Insert> = Vec::new();
+        for Entry { name: kernel, header, is_generated } in entries {
+            let lines =
+                if is_generated { vec![format!(".skip {}", header.len())] } else { data(&bytes[header.clone()]) };
+            inserts.extend(padding_before(bytes, header.start).map(|padding| (padding, vec![".p2align 8".to_owned()])));
+            inserts.push((header.start..header.start, vec![format!("{}:", name(&kernel))]));
+            inserts.extend(
+                (!header.is_empty()).then(|| (header, lines.iter().map(|line| format!("{INDENT}{line}")).collect())),
+            );
+        }
         let words = references.iter().filter(|(offset, _)| !self.is_literal(bytes, **offset));
         inserts
             .extend(words.map(|(&offset, value)| (offset..offset + WORD_BYTES, vec![format!("{INDENT}.int {value}")])));
         inserts.retain(|insert| insert.0.end <= bytes.len());
-        inserts.sort_by_key(|insert| (insert.0.start, insert.0.end));
+        opscope_model::sort_by_rank(&mut inserts, |(range, _)| 2 * range.start as u64 + u64::from(!range.is_empty()));
         let (mut marks, mut ranges, mut at) = (Marks::new(), Vec::new(), 0);
         for (range, lines) in inserts {
             if range.start >= at {

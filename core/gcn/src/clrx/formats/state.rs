@@ -2,7 +2,7 @@
 
 use super::elf::SHT_NOBITS;
 use super::format::{self, Format, KINDS, Kind, RAW};
-use super::program::{Context, Owner, Program, Relocation, Role, VERSION};
+use super::program::{Context, MOST_KERNELS, Owner, Program, Relocation, Role, VERSION};
 use super::pseudo_op::{PseudoOp, name, name_or_string, unknown};
 use super::registers::Registers;
 use crate::clrx::{Chip, named_chip};
@@ -115,11 +115,11 @@ impl Formats {
             self.assume_catalyst(assembler, op);
         }
         self.is_fixed = true;
-        let own = self.format.pseudo_op(&mut Context { assembler, program: &mut self.program }, op);
-        Some(own.unwrap_or_else(|| {
-            let owners: Vec<&str> = KINDS.iter().filter(|it| owners >> it.id & 1 != 0).map(|it| it.pseudo_op).collect();
-            Err(op.error(&format!("is not for {}: it needs {}", self.kind.title, list(&owners, "or"))))
-        }))
+        if owners >> self.kind.id & 1 != 0 {
+            return Some(self.format.pseudo_op(&mut Context { assembler, program: &mut self.program }, op));
+        }
+        let owners: Vec<&str> = KINDS.iter().filter(|it| owners >> it.id & 1 != 0).map(|it| it.pseudo_op).collect();
+        Some(Err(op.error(&format!("is not for {}: it needs {}", self.kind.title, list(&owners, "or")))))
     }
 
     /// clrxasm writes a Catalyst binary unless it is told otherwise, so a source that needs kernels gets one too.
@@ -180,6 +180,10 @@ impl Formats {
             ".kernel" => {
                 let name = name_or_string(op.exactly::<1>()?[0], "a kernel")?;
                 let known = context.program.find_kernel(&name);
+                op.require(
+                    known.is_some() || context.program.kernels.len() < MOST_KERNELS,
+                    "goes past the limit of 16384 kernels",
+                )?;
                 let index = known.unwrap_or_else(|| context.program.add_kernel(&name, op.whole.span));
                 self.format.enter_kernel(context, index, known.is_none(), op)
             }

@@ -118,10 +118,10 @@ impl Format for Catalyst {
         settings::names(SETTINGS).chain(NOTES.iter().map(|note| note.name)).chain(ENTRIES).chain(OTHERS).collect()
     }
 
-    fn pseudo_op(&mut self, context: &mut Context, op: &PseudoOp) -> Option<Result<(), Problem>> {
+    fn pseudo_op(&mut self, context: &mut Context, op: &PseudoOp) -> Result<(), Problem> {
         let is_config = context.is_in(CONFIG);
         let is_generated = |name: &str| name != ".data";
-        Some(match op.name {
+        match op.name {
             ".compile_options" => op.string().map(|text| self.compile_options = text),
             ".driver_info" => op.string().map(|text| self.driver_info = text),
             ".driver_version" | ".get_driver_version" => context.driver_version(op),
@@ -135,9 +135,9 @@ impl Format for Catalyst {
             // Some names are both a setting and a note.
             _ => match settings::find(SETTINGS, op.name) {
                 Some(setting) if is_config => context.configure(setting, op),
-                setting => note_pseudo_op(context, op).or_else(|| Some(context.configure(setting?, op)))?,
+                _ => note_pseudo_op(context, op).unwrap_or_else(|| Err(op.error("belongs in a kernel's `.config`"))),
             },
-        })
+        }
     }
 
     fn enter_kernel(&mut self, context: &mut Context, index: usize, is_new: bool, _: &PseudoOp) -> Result<(), Problem> {

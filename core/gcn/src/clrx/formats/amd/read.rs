@@ -93,7 +93,7 @@ impl Kernel<'_> {
             text.data(1, ".data", &data.bytes);
         }
         text.line(0, TEXT);
-        text.code(self.elf.content(TEXT), Vec::new(), Default::default());
+        text.code(self.elf.content(TEXT), Default::default());
         self.elf.others(&[TEXT, ".data"]).into_iter().for_each(|section| text.extra_section(0, section));
     }
 }

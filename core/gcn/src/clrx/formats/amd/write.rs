@@ -162,7 +162,6 @@ pub fn file(catalyst: &mut Catalyst, context: &mut Context, whole: Span) -> Resu
         outer.append(RODATA, &format!("{PREFIX}{}_metadata", kernel.name), &description.metadata);
         outer.append(TEXT, &format!("{PREFIX}{}_kernel", kernel.name), &file);
         outer.append(RODATA, &format!("{PREFIX}{}_header", kernel.name), &description.header);
-        outer.check_size().map_err(error)?;
     }
     outer.file(context.extra_sections(Owner::Main)).map_err(error)
 }

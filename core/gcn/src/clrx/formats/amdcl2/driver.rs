@@ -1,6 +1,7 @@
 //! What changes with the driver's version: its numbers for the chips, and the notes that it leaves.
 
-use super::super::elf::{note, words};
+use super::super::elf::note;
+use super::super::hsa;
 use super::super::program::Platform;
 use crate::clrx::Chip::{self, *};
 
@@ -45,8 +46,6 @@ const CHIPS: [(Chip, [u8; 11], [u8; 2]); 25] = [
     (Goose,     [ 0,  0, 13, 16, 15, 16, 17, 15, 16, 16, 16], [0, 4]),
     (Dummy,     [ 0, 15, 17, 15, 14, 15, 16, 14, 14, 14, 14], [0, 1]),
 ];
-
-pub const ARCHITECTURE_NOTE: u32 = 3;
 
 pub fn machine(is_64: bool) -> u16 {
     0xaf5a + u16::from(is_64)
@@ -94,7 +93,7 @@ pub fn platforms(flags: u32, is_64: bool) -> impl Iterator<Item = Platform> {
 /// The inner file's `.note`. What looks like noise in it is memory that the driver did not clear.
 pub fn notes(Platform { is_64, driver_version, .. }: Platform, architecture: [u64; 3]) -> Vec<u8> {
     let is_early = driver_version < HINTS;
-    let target = [&[4, 0, 7, 0], &words(&architecture)[..], b"AMD\0AMDGPU\0\0\0\0"].concat();
+    let target = hsa::architecture_note(architecture, if is_early { 30 } else { 26 });
     let (length, options): (u8, &[u8]) = match (is_early, is_64) {
         (true, true) => (0x16, b"\0\0"),
         (true, false) => (0x31, b"0 -use-buffer-for-hsa-globa"),
@@ -110,7 +109,7 @@ pub fn notes(Platform { is_64, driver_version, .. }: Platform, architecture: [u6
         _ => b"\x19\0\0\0\x01\0\0\0\0\0\0\0AMD HSA Runtime Finalizer\0\0\0\0",
     };
     let hsail = [1, 0, 0, 0, 0, 0, 0, 0, 1, is_64.into(), 1, 0];
-    let contents = [&hsail[..8], &hsail, &target[..if is_early { 30 } else { 26 }], producer, &options];
+    let contents = [&hsail[..8], &hsail, &target, producer, &options];
     let order: [u32; 5] = if is_early { [1, 2, 5, 3, 4] } else { [1, 2, 3, 4, 5] };
     order.into_iter().flat_map(|kind| note("AMD", kind, contents[kind as usize - 1])).collect()
 }

@@ -1,6 +1,7 @@
 //! The inner file: global data, samplers and all kernels' code, as the HSA runtime loads them.
 
 use super::super::elf::*;
+use super::super::hsa::STT_KERNEL;
 use super::super::program::Platform;
 use super::driver::{self, HINTS};
 use super::{CONSTANTS, DATA, ZEROS};
@@ -13,7 +14,6 @@ pub const SAMPLER_RELOCATIONS: &str = ".rela.hsadata_readonly_agent";
 pub const CODE_RELOCATIONS: &str = ".rela.hsatext";
 pub const KERNEL_PREFIX: &str = "&__OpenCL_";
 pub const SAMPLER_PREFIX: &str = "&input_bc::&_.Samp";
-pub const STT_KERNEL: u8 = 10;
 const STT_SAMPLER: u8 = 12;
 pub const SAMPLER_SIZE: u64 = 8;
 /// The word before each sampler's own.

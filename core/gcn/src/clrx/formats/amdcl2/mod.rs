@@ -6,7 +6,6 @@ mod inner;
 mod metadata;
 mod read;
 mod recover;
-mod relocation_order;
 mod setup;
 mod source;
 mod stub;
@@ -21,9 +20,9 @@ use super::program::{CONFIG, Context, Owner, Role};
 use super::pseudo_op::{PseudoOp, name};
 use super::registers::RESOURCES;
 use super::settings::{self, Setting, Settings, Shape, setting};
+use super::symbol_order::{self, Mentions};
 use driver::INNER_FILE;
 use opscope_source::{Problem, Span, Statement, Value};
-use relocation_order::Mentions;
 
 pub const KIND: Kind = Kind {
     name: "amdcl2",
@@ -87,8 +86,6 @@ struct Config {
 struct OpenCl2 {
     compile_options: Vec<u8>,
     acl_version: Vec<u8>,
-    /// The minor number and the stepping.
-    architecture: [Option<u64>; 2],
     /// Whether the kernels share one section of code.
     is_shared: bool,
     samplers: Option<Vec<u64>>,
@@ -126,7 +123,7 @@ impl OpenCl2 {
         op.require(!has_one || self.configs[index].is_hsa == is_hsa, other)?;
         self.configs[index].is_hsa = is_hsa;
         if op.name == CONTROL {
-            return context.go_to(op, Owner::Kernel(index), CONTROL, Role::Data);
+            return context.open_control_directive(op);
         }
         context.open_config(op, |name| name != CONTROL).map(drop)
     }
@@ -218,15 +215,14 @@ impl Format for OpenCl2 {
         statement.text.clone_into(&mut self.statement);
     }
 
-    fn pseudo_op(&mut self, context: &mut Context, op: &PseudoOp) -> Option<Result<(), Problem>> {
+    fn pseudo_op(&mut self, context: &mut Context, op: &PseudoOp) -> Result<(), Problem> {
         if let Some(index) = DATA.iter().position(|names| [names.0, names.1].contains(&op.name)) {
-            return Some(context.open_section(op, &mut |context, _| enter_data(context, index, op)));
+            return context.open_section(op, &mut |context, _| enter_data(context, index, op));
         }
-        Some(match op.name {
+        match op.name {
             ".acl_version" => op.string().map(|text| self.acl_version = text),
             ".compile_options" => op.string().map(|text| self.compile_options = text),
-            ".arch_minor" => op.word(context.assembler).map(|number| self.architecture[0] = Some(number)),
-            ".arch_stepping" => op.word(context.assembler).map(|number| self.architecture[1] = Some(number)),
+            ".arch_minor" | ".arch_stepping" => context.architecture(op),
             ".driver_version" | ".get_driver_version" => context.driver_version(op),
             ".hsalayout" => self.share_code(context, op),
             ".inner" => op.exactly::<0>().map(|_| context.resume(Owner::Inner)),
@@ -237,7 +233,7 @@ impl Format for OpenCl2 {
                 op.require(self.is_shared, "needs `.hsalayout`").and_then(|()| context.share_code(op))
             }
             _ => self.configure(context, op),
-        })
+        }
     }
 
     fn enter_kernel(&mut self, context: &mut Context, index: usize, is_new: bool, _: &PseudoOp) -> Result<(), Problem> {
@@ -273,7 +269,7 @@ impl Format for OpenCl2 {
             _ if is_data => {
                 let is_there =
                     |word: &&str| context.assembler.evaluate(word, 0).is_ok_and(|it| it.0.section == target.section);
-                self.relocated.push(relocation_order::words(&self.statement).find(is_there).unwrap_or("").to_owned());
+                self.relocated.push(symbol_order::words(&self.statement).find(is_there).unwrap_or("").to_owned());
                 Ok(PLACEHOLDER)
             }
             _ => Err("the loader fills in only addresses in `.globaldata`, `.rwdata` and `.bssdata`"),

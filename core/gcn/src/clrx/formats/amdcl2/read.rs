@@ -6,7 +6,7 @@ use super::super::hsa;
 use super::super::opencl::outer::{Parts, TEXT};
 use super::super::program::Platform;
 use super::super::source::Text;
-use super::driver::{self, ARCHITECTURE_NOTE, HINTS, INNER_FILE};
+use super::driver::{self, HINTS, INNER_FILE};
 use super::inner::{self, *};
 use super::write::*;
 use super::{CONSTANTS, DATA, ZEROS};
@@ -49,9 +49,9 @@ fn header_size(kernel: &[u8]) -> usize {
 fn read_inner<'a>(elf: &Elf<'a>) -> Result<Inner<'a>, String> {
     let (symbols, mut budget) = (elf.symbols(".symtab")?, Budget::for_size(elf.content(CODE).len()));
     let (notes, zeros) = (notes(elf.content(".note"), 4)?, elf.find(DATA[ZEROS].2).map(|index| &elf.sections[index]));
-    let target = notes.iter().find(|note| note.0 == ARCHITECTURE_NOTE).ok_or("no note names the architecture")?.1;
+    let target = notes.iter().find(|note| note.0 == hsa::ARCHITECTURE_NOTE).ok_or("no note names the architecture")?.1;
     let mut inner = Inner {
-        architecture: [4, 8, 12].map(|at| number(target, at, 4)),
+        architecture: hsa::architecture_in(target),
         data: DATA.map(|names| elf.content(names.2)),
         zeros: zeros.map_or(0, Section::size),
         zeros_alignment: zeros.map_or(0, |section| section.alignment),

@@ -42,15 +42,10 @@ fn counted_settings(header: &Settings, subject: Subject) -> Settings {
     settings
 }
 
-/// The pseudo-op that opens the configuration, its lines, and the control directive if there is one.
-pub fn config<'a>(
-    description: &'a Description,
-    samplers: &[u64],
-    subject: Subject,
-) -> Option<(&'static str, Vec<String>, &'a [u8])> {
+/// The pseudo-op that opens the configuration, and its lines.
+pub fn config(description: &Description, samplers: &[u64], subject: Subject) -> Option<(&'static str, Vec<String>)> {
     let config = metadata::read(&description.metadata, subject.platform)?;
     let control = description.setup.get(CONTROL_SIZE..hsa::SIZE)?;
-    let control = if control.iter().all(|byte| *byte == 0) { &[] } else { control };
     let mut header = hsa::settings_of(&description.setup);
     for name in [".cws", ".work_group_size_hint", ".useenqueue"] {
         config.settings.values(name).into_iter().for_each(|values| header.set_all(name, &values));
@@ -79,5 +74,5 @@ pub fn config<'a>(
     let own = config.arguments.strip_prefix(&metadata::setup_arguments(subject.platform.is_64)[..]);
     lines.extend(own.map(|_| ".setupargs".to_owned()));
     lines.extend(own.unwrap_or(&config.arguments).iter().map(|argument| argument.print(true)));
-    Some((heading, lines, control))
+    Some((heading, lines))
 }

@@ -26,10 +26,6 @@ pub fn extra_sgprs(platform: Platform, has_flat_scratch: bool) -> u64 {
     registers::extra_sgprs(platform.chip, if has_flat_scratch { FLAT_SCRATCH } else { VCC })
 }
 
-fn too_many_sgprs(platform: Platform) -> String {
-    format!("has more than {} scalar registers, with the special ones", registers::most_sgprs(platform.chip))
-}
-
 /// The settings of a `.config`, with its counts of registers and all else that goes into PGM_RSRC2 filled in.
 /// The error says what the kernel does wrong.
 pub fn complete(given: &Settings, used: Registers, platform: Platform) -> Result<Settings, String> {
@@ -41,7 +37,7 @@ pub fn complete(given: &Settings, used: Registers, platform: Platform) -> Result
     let counted = if platform.policy >= UNIFIED_SGPRS { extra } else { 0 };
     let sgprs = given.get(".sgprsnum").map_or(sgprs.min(most), |count| count.saturating_sub(counted));
     if sgprs > most {
-        return Err(too_many_sgprs(platform));
+        return Err(registers::too_many_sgprs(platform.chip));
     }
     settings.set(".sgprsnum", sgprs);
     settings.set(".wavefront_sgpr_count", sgprs + extra);
@@ -89,17 +85,9 @@ fn from_plain(config: &Config, used: Registers, platform: Platform) -> Result<Ve
 fn from_hsa(config: &Config, used: Registers, control: &[u8], platform: Platform) -> Result<Vec<u8>, String> {
     let mut settings = config.settings.clone();
     settings.default_to(".dims", &[]);
-    settings.default_to(".userdatanum", &[hsa::user_sgprs(&settings).min(16)]);
     settings.default_to(".kernarg_segment_size", &[metadata::segment_size(&config.arguments, platform)]);
-    let (most, [needed, vgprs]) =
-        (registers::most_sgprs(platform.chip), registers::needed(&settings, settings.number(".userdatanum"), used));
-    let extra = registers::extra_sgprs(platform.chip, used.special | hsa::special_registers(&settings));
-    let (own, sgprs) =
-        settings.get(".sgprsnum").map_or((needed, most.min(needed + extra)), |all| (all.saturating_sub(extra), all));
-    if sgprs > most {
-        return Err(too_many_sgprs(platform));
-    }
-    let (sgprs, vgprs) = (sgprs.max(1), settings.get(".vgprsnum").unwrap_or(vgprs).max(1));
+    let [own, sgprs, vgprs] = hsa::count_registers(&mut settings, &config.settings, used, platform.chip)?;
+    let (sgprs, vgprs) = (sgprs.max(1), vgprs.max(1));
     let counts = [
         (".wavefront_sgpr_count", sgprs),
         (".reserved_sgprs", own),

@@ -2,13 +2,12 @@
 
 use super::super::elf::{Relocation, number};
 use super::super::format::Form;
-use super::super::hsa::{self, CONTROL};
+use super::super::hsa;
 use super::super::opencl::METADATA;
 use super::super::opencl::outer::{COMMENT, RODATA, TEXT, write_string};
-use super::super::source::{self, Text};
+use super::super::source::{self, Entry, Text};
 use super::inner::{self, CODE_ALIGNMENT, HIGH, SAMPLER_SIZE, SAMPLER_TAG};
 use super::read::{Binary, Kernel};
-use super::relocation_order::Mentions;
 use super::write::Subject;
 use super::*;
 use std::collections::BTreeMap;
@@ -28,8 +27,7 @@ fn references(runs: &[Run]) -> BTreeMap<usize, String> {
     let mut references = BTreeMap::new();
     for Run { label, relocations } in runs {
         for Relocation { offset, kind, addend, .. } in *relocations {
-            let address = if *addend == 0 { label.clone() } else { format!("({label}{addend:+})") };
-            references.insert(*offset as usize, address + if *kind == HIGH { ">>32" } else { "&0xffffffff" });
+            references.insert(*offset as usize, source::half(label, *addend, *kind == HIGH));
         }
     }
     references
@@ -94,11 +92,11 @@ impl Binary<'_> {
             control: &[],
             platform: self.platform,
         };
-        if let Some((heading, lines, control)) =
+        if let Some((heading, lines)) =
             (form == Form::Configured).then(|| recover::config(description, samplers, subject)).flatten()
         {
             text.block(1, heading, &lines);
-            return if control.is_empty() { () } else { text.data(1, CONTROL, control) };
+            return text.control_directive(&description.setup);
         }
         let arguments = metadata::read(&description.metadata, self.platform).unwrap_or_default().arguments;
         arguments.iter().for_each(|argument| text.line(1, &format!("# {}", argument.print(true))));
@@ -111,15 +109,13 @@ impl Binary<'_> {
     }
 
     fn write_shared_code(&self, text: &mut Text, runs: &[Run]) {
-        let header = |kernel: &Kernel| {
-            let size = kernel.description.setup.len();
-            (
-                kernel.code.start - size..kernel.code.start,
-                vec![format!("{}:", source::name(&kernel.name)), format!("    .skip {size}")],
-            )
+        let entry = |Kernel { name, description, code, .. }: &Kernel| Entry {
+            name: name.clone(),
+            header: code.start - description.setup.len()..code.start,
+            is_generated: true,
         };
         text.line(0, "\n.text");
-        text.code(self.code, self.kernels.iter().map(header).collect(), references(runs));
+        text.shared_code(self.code, self.kernels.iter().map(entry).collect(), references(runs));
     }
 
     /// Under `.hsalayout` the order of relocations follows from the names of their labels. So each run of them has a
@@ -130,13 +126,12 @@ impl Binary<'_> {
             runs.enumerate().map(|(index, relocations)| Run { label: format!("data.{index}"), relocations }).collect();
         if runs.len() > 1 {
             let labels: Vec<&str> = runs.iter().map(|run| &*run.label).collect();
-            let (declaration, mut trial, mut mentions) =
-                (format!(".local {}", labels.join(", ")), text.sibling(), Mentions::default());
+            let (declaration, mut trial) = (format!(".local {}", labels.join(", ")), text.sibling());
             text.line(0, &format!("{declaration} # This keeps the order of the relocations."));
             trial.line(0, &declaration);
             self.write_data(&mut trial, &runs);
             self.write_shared_code(&mut trial, &runs);
-            trial.finish().source.lines().for_each(|line| mentions.note(line.trim()));
+            let mentions = Mentions::of(&trial.finish().source);
             let ordered = mentions.order().into_iter().filter(|name| name.starts_with("data."));
             runs.iter_mut().zip(ordered).for_each(|(run, label)| run.label = label.to_owned());
         }
@@ -177,7 +172,7 @@ impl Binary<'_> {
                 let own = references
                     .range(code.clone())
                     .map(|(offset, expression)| (offset - code.start, expression.clone()));
-                text.code(&self.code[code.clone()], Vec::new(), own.collect());
+                text.code(&self.code[code.clone()], own.collect());
             }
         }
         let loaded = [DATA[0].2, DATA[1].2, DATA[2].2, inner::CODE, inner::SAMPLERS, ".note"];

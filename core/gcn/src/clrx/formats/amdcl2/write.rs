@@ -8,8 +8,8 @@ use super::super::program::{Context, Owner};
 use super::driver::{self, INNER_FILE};
 use super::inner::{self, CODE_ALIGNMENT, HIGH, Inner, LOW, SAMPLER_SIZE, SAMPLER_TAG};
 use super::*;
-use opscope_model::limits;
 use opscope_model::wording::count;
+use opscope_source::AddressPart;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -149,7 +149,7 @@ impl OpenCl2 {
                 ));
             }
             let offset = (starts.get(&relocation.section).unwrap_or(&0) + relocation.offset) as u64;
-            let kind = if false /*PART*/ { HIGH } else { LOW };
+            let kind = if target.part == AddressPart::High { HIGH } else { LOW };
             let rank = ranks.get(label).map_or(0, |rank| *rank as u64);
             ranked.push((rank << 32 | offset, Relocation { offset, symbol, kind, addend: target.number as i64 }));
         }
@@ -176,11 +176,10 @@ impl OpenCl2 {
 
     fn inner_file(&self, context: &Context, descriptions: &[Description], whole: Span) -> Result<Vec<u8>, Problem> {
         let (platform, zeros) = (context.program.platform, context.program.find(Owner::Inner, DATA[ZEROS].0));
-        let [major, minor, stepping] = driver::architecture(platform);
         let mut data = DATA.map(|names| context.bytes(Owner::Inner, names.0).unwrap_or_default());
         let listed = self.samplers.iter().flatten().flat_map(|sampler| words(&[SAMPLER_TAG, *sampler]));
         let mut inner = Inner {
-            architecture: [major, self.architecture[0].unwrap_or(minor), self.architecture[1].unwrap_or(stepping)],
+            architecture: context.program.architecture(driver::architecture(platform)),
             zeros: std::mem::take(&mut data[ZEROS]).len() as u64,
             zeros_alignment: zeros
                 .and_then(|index| context.program.section(index))
@@ -209,10 +208,6 @@ pub fn file(format: &mut OpenCl2, context: &mut Context, whole: Span) -> Result<
         (&*context, context.program.platform, |message: String| Problem::error(whole, message));
     let (kernels, is_new) = (&context.program.kernels, platform.driver_version >= INNER_FILE);
     let flags = driver::chip_number(platform).map_err(error)?;
-    // A configuration stands for up to 4 KB, however short it is.
-    if kernels.len() > limits::OUTPUT_BYTES / 4096 {
-        return Err(error(limits::OUTPUT_TOO_LARGE.to_owned()));
-    }
     let descriptions =
         (0..kernels.len()).map(|index| format.describe(context, index)).collect::<Result<Vec<_>, _>>()?;
     let names = [(COMMENT, true), (RODATA, !kernels.is_empty()), (TEXT, !kernels.is_empty() || is_new)];

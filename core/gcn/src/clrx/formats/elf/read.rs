@@ -84,7 +84,7 @@ impl<'a> Elf<'a> {
             kind: (info % (1 << self.symbol_shift())) as u32,
             addend: if self.is_64 { addend as i64 } else { (addend as i32).into() },
         };
-        RELOCATION.read(self.is_64, self.content(table)).map(relocation).collect()
+        relocations_in(table).0.read(self.is_64, self.content(table)).map(relocation).collect()
     }
 }
 

@@ -19,13 +19,13 @@ impl<'a> Elf<'a> {
     }
 
     pub fn relocation_table(&self, name: &'a str, relocations: &[Relocation], link: usize, info: usize) -> Section<'a> {
-        let mut entries = Vec::new();
+        let ((record, table_kind), mut entries) = (relocations_in(name), Vec::new());
         for Relocation { offset, symbol, kind, addend } in relocations {
             let info = (*symbol as u64) << self.symbol_shift() | u64::from(*kind);
-            RELOCATION.write(self.is_64, [*offset, info, *addend as u64], &mut entries);
+            record.write(self.is_64, [*offset, info, *addend as u64], &mut entries);
         }
-        let (link, info, entry_size) = (link as u64, info as u64, RELOCATION.size(self.is_64));
-        Section { link, info, entry_size, ..Section::new(name, SHT_RELA, 0, 8, entries) }
+        let (link, info, entry_size) = (link as u64, info as u64, record.size(self.is_64));
+        Section { link, info, entry_size, ..Section::new(name, table_kind, 0, 8, entries) }
     }
 
     /// Gives each section its offset. From then on the sizes, and the number of segments, must stay as they are.

@@ -2,7 +2,6 @@
 
 use super::super::elf::*;
 use super::super::source::{Text, string};
-use opscope_model::limits;
 use opscope_model::wording::quoted;
 use std::collections::BTreeMap;
 
@@ -42,12 +41,6 @@ impl<'a> Outer<'a> {
         content.extend(bytes);
         let symbol = Symbol { name: name.to_owned(), value, size, kind, section: index, ..Symbol::default() };
         self.symbols.extend((!name.is_empty()).then_some(symbol));
-    }
-
-    /// An error if it has outgrown the limit on output.
-    pub fn check_size(&self) -> Result<(), String> {
-        let size: usize = self.elf.sections.iter().map(|section| section.bytes.len()).sum();
-        if size > limits::OUTPUT_BYTES { Err(limits::OUTPUT_TOO_LARGE.to_owned()) } else { Ok(()) }
     }
 
     pub fn file(mut self, extra: Vec<Section<'a>>) -> Result<Vec<u8>, String> {
