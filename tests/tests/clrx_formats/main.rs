@@ -10,7 +10,7 @@ use std::fs;
 use std::process::Command;
 
 const FOLDER: &str = "tests/corpus/clrx-formats";
-const SEEDS: u64 = 1000;
+const SEEDS: u64 = 1200;
 
 /// The target that a source or a file names, or else Fiji.
 fn target_of(input: &[u8]) -> Target {
@@ -19,7 +19,8 @@ fn target_of(input: &[u8]) -> Target {
 
 fn assemble_as(source: &str, format: Option<&str>) -> Assembly {
     let mut options = AssembleOptions::default();
-    options.format = format;
+    let maker = if source.contains(".rocm") { "CLRX ROCmBinGenerator 0.1.9" } else { "CLRX GalliumBinGenerator 0.1.9" };
+    (options.format, options.producer) = (format, Some(maker));
     target_of(source.as_bytes()).assemble(source, &options)
 }
 
@@ -38,7 +39,7 @@ fn source_of(bytes: &[u8]) -> String {
     disassembly.source
 }
 
-/// Each source for Catalyst or OpenCL 2, with clrxasm's file.
+/// Each source, with clrxasm's file.
 fn samples() -> Vec<(String, Vec<u8>)> {
     let sources = entries(FOLDER).into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "clrx"));
     sources.map(|path| (fs::read_to_string(&path).unwrap(), fs::read(path.with_extension("out")).unwrap())).collect()
@@ -55,7 +56,7 @@ fn configurations(source: &str) -> usize {
 
 #[test]
 fn samples_give_the_files_that_clrxasm_gives() {
-    assert!(samples().len() >= 13);
+    assert!(samples().len() >= 25);
     for (source, expected) in samples() {
         assert!(file(&source) == expected, "{source}");
     }
