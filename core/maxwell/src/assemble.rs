@@ -5,13 +5,15 @@ use crate::control::{BUNDLE_BYTES, DEFAULT_SLOT, PREFIX, SLOT, STALL, WORD_BYTES
 use crate::instruction::{self, Instruction, RAW};
 use crate::level::Sm;
 use crate::listing_state::ListingState;
+use crate::signs::maxas_tag;
+use crate::timing::{self, Step};
 use crate::vendor::{self, DESCRIPTIVE_DIRECTIVES, Heading, ListingOperands};
 use opscope_encoding::{Word, parse};
 use opscope_family::{Operands, problem};
+use opscope_model::RowKind;
 use opscope_model::playground::Style;
 use opscope_model::wording::quoted;
-use opscope_model::{RowKind, Token};
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Operator, Problem, Relocation, Statement};
+use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Operator, Problem, Relocation, Span, Statement};
 
 pub const DIALECT: Dialect = Dialect {
     line_comments: &["//", "#"],
@@ -26,15 +28,21 @@ const LARGEST_ALIGNMENT: i128 = 1 << 16;
 
 pub fn assemble(sm: Sm, input: Input, is_lone: bool) -> Assembled {
     let has_choice = vendor::has_choice_of_targets(input.text, sm);
-    opscope_source::assemble(input, &DIALECT, || Maxwell {
-        sm,
-        has_choice,
-        is_lone,
-        bundler: (!is_lone).then(Bundler::default),
-        listing: ListingState::default(),
-        skipping: None,
-    })
+    opscope_source::assemble(input, &DIALECT, || Maxwell { has_choice, ..Maxwell::new(sm, is_lone) })
 }
+
+/// Where an instruction of a bundle came from, and where it went.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub span: Span,
+    pub row: usize,
+    pub offset: usize,
+    /// Whether the hex beside it in a listing agrees with it.
+    pub is_as_listed: bool,
+}
+
+/// Encodes what follows the prefix. Its tokens count from the start of that.
+pub type Encode<'a> = &'a mut dyn FnMut(&mut Assembler, Statement) -> Result<Instruction, Problem>;
 
 /// A part of a listing that adds no code.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,13 +51,15 @@ enum Skipping {
     DataSection,
 }
 
-struct Maxwell {
+pub struct Maxwell {
     sm: Sm,
     /// Whether the listing has code for this target beside code for others.
     has_choice: bool,
     is_lone: bool,
     /// `None` while instructions have no control words.
-    bundler: Option<Bundler>,
+    pub bundler: Option<Bundler>,
+    /// The instructions of the current kernel, or `None` once one has had an error.
+    pub lines: Option<Vec<Line>>,
     listing: ListingState,
     skipping: Option<Skipping>,
 }
@@ -81,8 +91,8 @@ impl Backend for Maxwell {
     }
 
     fn comment(&mut self, assembler: &mut Assembler, comment: Statement, follows_code: bool) {
-        if self.skipping.is_none() {
-            self.listing.comment(assembler, comment, follows_code);
+        if self.skipping.is_none() && self.listing.comment(assembler, comment, follows_code) {
+            self.lines.iter_mut().filter_map(|lines| lines.last_mut()).for_each(|line| line.is_as_listed = true);
         }
     }
 
@@ -102,37 +112,59 @@ impl Backend for Maxwell {
     }
 
     fn instruction(&mut self, assembler: &mut Assembler, statement: Statement) {
-        let (statement, opens_pair, closes_pair) = without_braces(statement);
-        if !statement.text.is_empty() && assembler.has_room(BUNDLE_BYTES as u128, statement.span) {
-            match self.place(assembler, statement, opens_pair) {
-                Ok(Instruction { name, word, tokens, .. }) => {
-                    self.listing.assembled(word as u64);
-                    assembler.emit(
-                        RowKind::Instruction,
-                        name,
-                        &(word as u64).to_le_bytes(),
-                        Some(statement.span),
-                        tokens,
-                    );
-                }
-                Err(problem) => {
-                    assembler.report(problem);
-                    assembler.emit(RowKind::Error, "error", &[0; WORD_BYTES], Some(statement.span), Vec::new());
-                }
-            }
+        if let Some(tag) = maxas_tag(statement.text) {
+            let message = format!("`{tag}` belongs to the dialect `maxas`, and this is read as `nvidia`");
+            return assembler.report(
+                Problem::error(statement.span, message).with_notes(["choose it with `--dialect maxas`".to_owned()]),
+            );
         }
-        self.listing.hex_is_on_next_line = closes_pair && !statement.text.is_empty();
+        let sm = self.sm;
+        self.emit(assembler, statement, &mut |assembler, body| encode(sm, assembler, body));
     }
 
     fn finish(&mut self, assembler: &mut Assembler) {
         if let Some(bundler) = &mut self.bundler {
             bundler.fill(assembler);
         }
+        let lines = self.lines.replace(Vec::new()).unwrap_or_default();
+        timing::warn(assembler, &self.steps(assembler, &lines), &lines, &|_, _| None);
     }
 }
 
 impl Maxwell {
-    fn start_kernel(&mut self, assembler: &mut Assembler, name: &str) {
+    pub fn new(sm: Sm, is_lone: bool) -> Maxwell {
+        let (bundler, lines) = ((!is_lone).then(Bundler::default), Some(Vec::new()));
+        Maxwell { sm, has_choice: false, is_lone, bundler, lines, listing: ListingState::default(), skipping: None }
+    }
+
+    pub fn steps(&self, assembler: &Assembler, lines: &[Line]) -> Vec<Step> {
+        lines.iter().map(|line| Step::at(self.sm, assembler.section(), line.offset)).collect()
+    }
+
+    pub fn emit(&mut self, assembler: &mut Assembler, statement: Statement, encode: Encode) {
+        let (statement, opens_pair, closes_pair) = without_braces(statement);
+        let span = statement.span;
+        if !statement.text.is_empty() && assembler.has_room(BUNDLE_BYTES as u128, span) {
+            match self.place(assembler, statement, opens_pair, encode) {
+                Ok(Instruction { name, word, tokens, .. }) => {
+                    self.listing.assembled(word as u64);
+                    if let (Some(lines), Some(_)) = (&mut self.lines, &self.bundler) {
+                        let (row, offset) = (assembler.rows_mut().len(), assembler.offset());
+                        lines.push(Line { span, row, offset, is_as_listed: false });
+                    }
+                    assembler.emit(RowKind::Instruction, name, &(word as u64).to_le_bytes(), Some(span), tokens);
+                }
+                Err(problem) => {
+                    self.lines = None;
+                    assembler.report(problem);
+                    assembler.emit(RowKind::Error, "error", &[0; WORD_BYTES], Some(span), Vec::new());
+                }
+            }
+        }
+        self.listing.hex_is_on_next_line = closes_pair && !statement.text.is_empty();
+    }
+
+    pub fn start_kernel(&mut self, assembler: &mut Assembler, name: &str) {
         self.finish(assembler);
         assembler.enter_section(&format!(".text.{name}"), true);
         self.bundler = (!self.is_lone).then(Bundler::default);
@@ -206,10 +238,11 @@ impl Maxwell {
         assembler: &mut Assembler,
         statement: Statement,
         opens_pair: bool,
+        encode: Encode,
     ) -> Result<Instruction, Problem> {
         let reserved = self.bundler.as_mut().map(|bundler| bundler.reserve(assembler, statement.span)).transpose()?;
         let listed = self.listing.take_slot(assembler, statement);
-        let (prefix, mut instruction) = self.encode(assembler, statement)?;
+        let (prefix, mut instruction) = encode_with_prefix(assembler, statement, encode)?;
         let (Some(bundler), Some(reserved)) = (&mut self.bundler, reserved) else {
             let is_scheduled = prefix.is_some() || instruction.word & SLOT.mask() != 0;
             let error =
@@ -226,34 +259,41 @@ impl Maxwell {
         bundler.set_slot(assembler, SLOT.get(instruction.word));
         Ok(instruction)
     }
+}
 
-    /// The prefix's bits, if there is one, and the instruction, with the tokens of both.
-    fn encode(&self, assembler: &mut Assembler, statement: Statement) -> Result<(Option<Word>, Instruction), Problem> {
-        let scope = ListingOperands { plain: Operands { assembler }, relocated: None.into() };
-        let (prefix_text, text) = statement.text.split_at(prefix_length(statement.text));
-        let prefix =
-            (!prefix_text.is_empty()).then(|| parse(std::iter::once(&*PREFIX), prefix_text, &scope)).transpose();
-        let prefix = prefix.map_err(|mut failure| {
-            failure.notes = vec!["a control prefix is wait:read:write:yield:stall, as in `01:-:2:Y:6`".to_owned()];
-            problem(assembler, statement, failure)
-        })?;
-        let body = statement.part(prefix_text.len()..statement.text.len());
-        let mut instruction =
-            instruction::encode(self.sm, text, &scope).map_err(|failure| problem(assembler, body, failure))?;
-        let shift = |token: &mut Token| token.span = token.span.map(|offset| offset + prefix_text.len());
-        instruction.tokens.iter_mut().for_each(shift);
-        if let Some(symbol) = scope.relocated.take() {
-            let message = format!("the loader fills in the address of {}, so it is 0 here", quoted(&symbol));
-            assembler.report(Problem::warning(body.span, message));
-            let (section, offset) = (assembler.section_index(), assembler.offset() as u64);
-            assembler.module.relocations.push(Relocation { section, offset, symbol });
-        }
-        let prefix = prefix.map(|prefix| {
-            instruction.tokens.splice(0..0, prefix.tokens);
-            prefix.word
-        });
-        Ok((prefix, instruction))
+/// The prefix's bits, if there is one, and the instruction, with the tokens of both.
+fn encode_with_prefix(
+    assembler: &mut Assembler,
+    statement: Statement,
+    encode: Encode,
+) -> Result<(Option<Word>, Instruction), Problem> {
+    let length = prefix_length(statement.text);
+    let prefix =
+        (length > 0).then(|| parse(std::iter::once(&*PREFIX), &statement.text[..length], &Operands { assembler }));
+    let prefix = prefix.transpose().map_err(|mut failure| {
+        failure.notes = vec!["a control prefix is wait:read:write:yield:stall, as in `01:-:2:Y:6`".to_owned()];
+        problem(assembler, statement, failure)
+    })?;
+    let mut instruction = encode(assembler, statement.part(length..statement.text.len()))?;
+    instruction.tokens.iter_mut().for_each(|token| token.span = token.span.map(|offset| offset + length));
+    let prefix = prefix.map(|prefix| {
+        instruction.tokens.splice(0..0, prefix.tokens);
+        prefix.word
+    });
+    Ok((prefix, instruction))
+}
+
+fn encode(sm: Sm, assembler: &mut Assembler, body: Statement) -> Result<Instruction, Problem> {
+    let scope = ListingOperands { plain: Operands { assembler }, relocated: None.into() };
+    let instruction =
+        instruction::encode(sm, body.text, &scope).map_err(|failure| problem(assembler, body, failure))?;
+    if let Some(symbol) = scope.relocated.take() {
+        let message = format!("the loader fills in the address of {}, so it is 0 here", quoted(&symbol));
+        assembler.report(Problem::warning(body.span, message));
+        let (section, offset) = (assembler.section_index(), assembler.offset() as u64);
+        assembler.module.relocations.push(Relocation { section, offset, symbol });
     }
+    Ok(instruction)
 }
 
 /// The statement without nvdisasm's braces round a dual-issued pair, and whether it opens and closes one.

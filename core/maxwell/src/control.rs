@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 
 pub const BUNDLE_BYTES: usize = 32;
 pub const WORD_BYTES: usize = 8;
+pub const BARRIERS_COUNT: usize = 6;
 pub const SLOT_WIDTH: u32 = 21;
 /// Where an instruction's slot is kept in its [`Word`].
 pub const SLOT: Bits = bits(64, 84);
@@ -27,6 +28,17 @@ pub fn slot_bits(offset: usize) -> Bits {
 pub fn with_slot(control: u64, offset: usize, slot: u64) -> u64 {
     let bits = slot_bits(offset);
     (Word::from(control) & !bits.mask() | bits.place(slot)) as u64
+}
+
+/// The instruction at `offset` in bundled code, with its slot above it.
+pub fn read_instruction(code: &[u8], offset: usize) -> Word {
+    let word = |at: usize| code.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u64::from_le_bytes(*bytes));
+    Word::from(word(offset)) | SLOT.place(slot_bits(offset).get(word(offset - offset % BUNDLE_BYTES).into()))
+}
+
+/// The offsets of the instructions in `length` bytes of bundles.
+pub fn instruction_offsets(length: usize) -> impl Iterator<Item = usize> {
+    (0..length / WORD_BYTES).map(|index| index * WORD_BYTES).filter(|offset| offset % BUNDLE_BYTES != 0)
 }
 
 /// Whether a compiler could have written this control word.
@@ -57,25 +69,25 @@ pub const STALL: Field = field(
     &Digits::Stall,
     "How many cycles pass before the warp's next instruction starts. Zero starts both together.",
 );
-const YIELD: Field = names(
+pub const YIELD: Field = names(
     "yield",
     bit(68),
     "Lets other warps go first. The text shows Y when the bit is clear.",
     &[(0, "Y", "yes"), (1, "-", "no")],
 );
-const WRITE: Field = names(
+pub const WRITE: Field = names(
     "write",
     bits(69, 71),
     "The barrier that is held until the result is written. The text counts from 1, and the hardware from 0.",
     BARRIERS,
 );
-const READ: Field = names(
+pub const READ: Field = names(
     "read",
     bits(72, 74),
     "The barrier that is held until the sources have been read. The text counts from 1, and the hardware from 0.",
     BARRIERS,
 );
-const WAIT: Field = field(
+pub const WAIT: Field = field(
     "wait",
     bits(75, 80),
     Modifier,

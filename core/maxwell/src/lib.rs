@@ -13,12 +13,15 @@ mod instruction;
 mod isa;
 mod level;
 mod listing_state;
+mod signs;
+mod timing;
 mod vendor;
 
 use control::WORD_BYTES;
 use opscope_encoding::codec::Site;
 use opscope_encoding::{Encoding, Form, Table};
 use opscope_family::{Family, Level, Listing, Mode, Rewrite, Selection};
+use opscope_model::timing::Timing;
 use opscope_model::{Diagnostic, Explanation, Window};
 use opscope_source::{Assembled, Input, Module};
 
@@ -65,7 +68,7 @@ impl Family for Maxwell {
     }
 
     fn named_targets(&self, text: &str) -> Vec<String> {
-        vendor::named_targets(text).collect()
+        vendor::named_targets(text).chain(signs::maxas_target(text)).collect()
     }
 
     fn assemble(&self, mode: Mode, input: Input) -> Assembled {
@@ -74,6 +77,10 @@ impl Family for Maxwell {
 
     fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
         assemble::assemble(mode.into(), input, true)
+    }
+
+    fn timing(&self, mode: Mode, assembled: &Assembled) -> Vec<Timing> {
+        timing::estimate(mode.into(), assembled)
     }
 
     fn disassemble(&self, mode: Mode, module: &Module, kernel: Option<usize>, annotate: bool) -> Listing {

@@ -21,17 +21,22 @@ pub struct ListingState {
 }
 
 impl ListingState {
-    pub fn comment(&mut self, assembler: &mut Assembler, comment: Statement, follows_code: bool) {
+    /// Returns whether the comment is the last instruction's hex, and agrees with its text.
+    pub fn comment(&mut self, assembler: &mut Assembler, comment: Statement, follows_code: bool) -> bool {
         if let Some(address) = address_comment(comment.text).filter(|_| !follows_code) {
             (self.address, self.has_addresses) = (Some(address), true);
         }
-        let Some(listed) = word_comment(comment.text) else { return };
+        let Some(listed) = word_comment(comment.text) else { return false };
         if !std::mem::take(&mut self.hex_is_on_next_line) && !follows_code {
             (self.control, self.instructions) = (Some(listed), 0);
-        } else if let Some(word) = self.unchecked.take().filter(|word| *word != listed) {
+        } else if let Some(word) = self.unchecked.take() {
+            if word == listed {
+                return true;
+            }
             let message = format!("this hex no longer agrees with the text, which gives {word:#018x}");
             assembler.report(Problem::warning(comment.span, message));
         }
+        false
     }
 
     /// The slot that the listing gives the instruction at the current address.

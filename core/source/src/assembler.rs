@@ -167,9 +167,11 @@ impl<'a> Assembler<'a> {
         &mut self.rows
     }
 
-    /// The line of `span` in its own file, from 1.
-    pub fn line_of(&self, span: Span) -> usize {
-        self.files.place(span).line
+    /// `line 7`, with the name of the file if a message at `from` is in another.
+    pub fn describe_line(&self, span: Span, from: Span) -> String {
+        let (place, from) = (self.files.place(span), self.files.place(from));
+        let file = if place.file == from.file || place.file.is_empty() { "" } else { " of " };
+        format!("line {}{file}{}", place.line, if file.is_empty() { "" } else { &place.file })
     }
 
     pub fn highlight(&mut self, span: Span, style: Style) {

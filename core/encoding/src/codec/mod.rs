@@ -55,6 +55,11 @@ pub trait Codec: Sync {
         small
     }
 
+    /// The number of the register that the value names, unless it is a constant one such as `RZ`.
+    fn register(&self, _: Value) -> Option<u64> {
+        None
+    }
+
     fn grid(&self, _: Value) -> Option<Grid> {
         None
     }

@@ -60,6 +60,10 @@ impl Codec for Register {
         Err(Miss::Unfit { message: format!("{} is not {} of this target", quoted(word), self.kind), notes })
     }
 
+    fn register(&self, value: Value) -> Option<u64> {
+        Some(value.bits ^ self.flipped).filter(|number| *number < self.count)
+    }
+
     fn kind(&self) -> &'static str {
         self.kind
     }

@@ -32,8 +32,8 @@ pub enum Unit {
 
 /// Cycles until a register or the condition code can be read.
 pub const LATENCY: u8 = 6;
-/// Cycles until a predicate can guard an instruction.
-pub const GUARD_LATENCY: u8 = 13;
+/// Cycles until a predicate can be read, or the condition code can decide a branch.
+pub const PREDICATE_LATENCY: u8 = 13;
 /// Cycles until a barrier that was set can be waited on.
 pub const BARRIER_LATENCY: u8 = 2;
 
@@ -44,19 +44,21 @@ impl Unit {
         matches!(self, Double | Function | SlowInteger | System | Shared | Global | Constant | Texture)
     }
 
-    /// The units that finish their instructions in order with each other have the same queue.
-    pub fn queue(self) -> Unit {
-        match self {
+    /// Whether its instructions finish after the earlier ones of another unit.
+    pub fn follows(self, earlier: Unit) -> bool {
+        let queue = |unit| match unit {
             Unit::SlowInteger => Unit::Function,
+            Unit::Texture => Unit::Global,
             other => other,
-        }
+        };
+        queue(self) == queue(earlier)
     }
 
     /// How many cycles after its start an instruction reads its registers.
     pub fn read_delay(self) -> u8 {
         match self {
-            Unit::Function | Unit::Global | Unit::Constant | Unit::Texture | Unit::Barrier => 4,
-            Unit::Shared => 2,
+            Unit::Function | Unit::SlowInteger | Unit::Global | Unit::Texture => 4,
+            Unit::Shared | Unit::Constant | Unit::Double | Unit::Barrier => 2,
             _ => 0,
         }
     }
@@ -105,6 +107,13 @@ pub enum Jump {
     Push(Frame),
     Pop(Frame),
     End,
+}
+
+impl Jump {
+    /// Whether the next instruction may be another than the one that follows.
+    pub fn leaves(self) -> bool {
+        !matches!(self, Jump::Next | Jump::Push(_))
+    }
 }
 
 /// What an instruction does to memory that others may see.

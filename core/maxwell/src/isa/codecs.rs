@@ -53,6 +53,10 @@ impl Codec for FollowingRegister {
         }
     }
 
+    fn register(&self, value: Value) -> Option<u64> {
+        REGISTER.register(Value { bits: value.bits + self.0, ..value })
+    }
+
     fn kind(&self) -> &'static str {
         REGISTER.kind
     }

@@ -145,7 +145,7 @@ fn special(isa: &mut Isa) {
     }
     for v in two_sources(0x88) {
         isa.form("FCHK", v, "Sets a predicate if a / b needs the slow, exact path of a division.")
-            .on(SlowInteger)
+            .on(Compare)
             .modifiers(nodes![CHECK])
             .operands(nodes![PD.at(3), ra().neg(48).abs(46), v.b(FLOAT20).neg(45).abs(49)]);
     }

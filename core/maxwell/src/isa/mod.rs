@@ -8,6 +8,7 @@ pub mod behaviour;
 mod codecs;
 mod compare;
 mod convert;
+pub mod effects;
 mod float;
 mod flow;
 mod graphics;
@@ -89,7 +90,7 @@ pub fn table(sm: Sm) -> &'static Table {
 }
 
 /// The description of the form whose opcode `word` has.
-pub fn describe(sm: Sm, word: Word) -> Option<(&'static Form, &'static Behaviour)> {
+fn describe(sm: Sm, word: Word) -> Option<(&'static Form, &'static Behaviour)> {
     let Described { table, behaviours } = described(sm);
     table.index_of(word).map(|index| (&table.forms()[index], &behaviours[index]))
 }
