@@ -58,8 +58,10 @@ pub struct Maxwell {
     is_lone: bool,
     /// `None` while instructions have no control words.
     pub bundler: Option<Bundler>,
-    /// The instructions of the current kernel, or `None` once one has had an error.
-    pub lines: Option<Vec<Line>>,
+    /// The instructions of the current kernel.
+    pub lines: Vec<Line>,
+    /// Whether none of them had an error.
+    is_whole: bool,
     listing: ListingState,
     skipping: Option<Skipping>,
 }
@@ -92,7 +94,7 @@ impl Backend for Maxwell {
 
     fn comment(&mut self, assembler: &mut Assembler, comment: Statement, follows_code: bool) {
         if self.skipping.is_none() && self.listing.comment(assembler, comment, follows_code) {
-            self.lines.iter_mut().filter_map(|lines| lines.last_mut()).for_each(|line| line.is_as_listed = true);
+            self.lines.last_mut().into_iter().for_each(|line| line.is_as_listed = true);
         }
     }
 
@@ -126,15 +128,21 @@ impl Backend for Maxwell {
         if let Some(bundler) = &mut self.bundler {
             bundler.fill(assembler);
         }
-        let lines = self.lines.replace(Vec::new()).unwrap_or_default();
-        timing::warn(assembler, &self.steps(assembler, &lines), &lines, &|_, _| None);
+        if let (lines, true) = self.take_lines() {
+            timing::warn(assembler, &self.steps(assembler, &lines), &lines, &|_, _| None);
+        }
     }
 }
 
 impl Maxwell {
     pub fn new(sm: Sm, is_lone: bool) -> Maxwell {
-        let (bundler, lines) = ((!is_lone).then(Bundler::default), Some(Vec::new()));
-        Maxwell { sm, has_choice: false, is_lone, bundler, lines, listing: ListingState::default(), skipping: None }
+        let (bundler, listing) = ((!is_lone).then(Bundler::default), ListingState::default());
+        Maxwell { sm, has_choice: false, is_lone, bundler, lines: Vec::new(), is_whole: true, listing, skipping: None }
+    }
+
+    /// The instructions of the kernel that ends here, and whether none is left out for an error.
+    pub fn take_lines(&mut self) -> (Vec<Line>, bool) {
+        (std::mem::take(&mut self.lines), std::mem::replace(&mut self.is_whole, true))
     }
 
     pub fn steps(&self, assembler: &Assembler, lines: &[Line]) -> Vec<Step> {
@@ -148,14 +156,14 @@ impl Maxwell {
             match self.place(assembler, statement, opens_pair, encode) {
                 Ok(Instruction { name, word, tokens, .. }) => {
                     self.listing.assembled(word as u64);
-                    if let (Some(lines), Some(_)) = (&mut self.lines, &self.bundler) {
+                    if self.bundler.is_some() {
                         let (row, offset) = (assembler.rows_mut().len(), assembler.offset());
-                        lines.push(Line { span, row, offset, is_as_listed: false });
+                        self.lines.push(Line { span, row, offset, is_as_listed: false });
                     }
                     assembler.emit(RowKind::Instruction, name, &(word as u64).to_le_bytes(), Some(span), tokens);
                 }
                 Err(problem) => {
-                    self.lines = None;
+                    self.is_whole = false;
                     assembler.report(problem);
                     assembler.emit(RowKind::Error, "error", &[0; WORD_BYTES], Some(span), Vec::new());
                 }

@@ -4,7 +4,7 @@ use crate::control::{BUNDLE_BYTES, DEFAULT_CONTROL, DEFAULT_SLOT, WORD_BYTES, sl
 use opscope_model::RowKind;
 use opscope_source::{Assembler, Problem, Span};
 
-const NOP: u64 = 0x50b0_0000_0007_0f00;
+pub const NOP: u64 = 0x50b0_0000_0007_0f00;
 
 #[derive(Default)]
 pub struct Bundler {

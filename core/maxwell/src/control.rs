@@ -36,6 +36,14 @@ pub fn read_instruction(code: &[u8], offset: usize) -> Word {
     Word::from(word(offset)) | SLOT.place(slot_bits(offset).get(word(offset - offset % BUNDLE_BYTES).into()))
 }
 
+pub fn write_instruction(code: &mut [u8], offset: usize, word: Word) {
+    let start = offset - offset % BUNDLE_BYTES;
+    let control = with_slot(read_instruction(code, start) as u64, offset, SLOT.get(word));
+    for (at, word) in [(start, control), (offset, word as u64)] {
+        code[at..][..WORD_BYTES].copy_from_slice(&word.to_le_bytes());
+    }
+}
+
 /// The offsets of the instructions in `length` bytes of bundles.
 pub fn instruction_offsets(length: usize) -> impl Iterator<Item = usize> {
     (0..length / WORD_BYTES).map(|index| index * WORD_BYTES).filter(|offset| offset % BUNDLE_BYTES != 0)

@@ -11,9 +11,11 @@ const EM_CUDA: [u8; 2] = 190_u16.to_le_bytes();
 const FATBIN_MAGIC: [u8; 4] = 0xba55_ed50_u32.to_le_bytes();
 /// From this ELF ABI version on, the target is in the second byte of the flags.
 const NEW_ABI: u8 = 8;
+const EIATTR_PARAM_CBANK: u8 = 0x0a;
+const EIATTR_KPARAM_INFO: u8 = 0x17;
 const EIATTR_MIN_STACK_SIZE: u8 = 0x12;
 const EIATTR_CBANK_PARAM_SIZE: u8 = 0x19;
-const EIFMT_SVAL: u8 = 4;
+pub const EIFMT_SVAL: u8 = 4;
 
 pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
     if bytes.starts_with(&FATBIN_MAGIC) {
@@ -46,8 +48,9 @@ fn read<Elf: FileHeader<Endian = Le>>(bytes: &[u8]) -> Result<Module, Box<dyn st
     for section in sections.iter() {
         let name = text(copy(sections.section_name(Le, section)?)?);
         let is_code = section.sh_flags(Le).into() & u64::from(SHF_EXECINSTR) != 0;
+        let is_read = is_code || name.starts_with(".nv.info.");
         let (stored, unstored) =
-            if is_code { (copy(section.data(Le, bytes)?)?, 0) } else { (Vec::new(), section.sh_size(Le).into()) };
+            if is_read { (copy(section.data(Le, bytes)?)?, 0) } else { (Vec::new(), section.sh_size(Le).into()) };
         by_name.insert(name.clone(), section);
         module.sections.push(Section { name, is_code, base: 0, bytes: stored, unstored });
 
@@ -95,21 +98,54 @@ fn read<Elf: FileHeader<Endian = Le>>(bytes: &[u8]) -> Result<Module, Box<dyn st
     Ok(module)
 }
 
-/// The values of one attribute in an `.nv.info` section. A record is a format, an attribute and two bytes,
-/// which are its value or the length of the value that follows.
-fn attributes(mut data: &[u8], wanted: u8) -> impl Iterator<Item = &[u8]> {
-    let records = std::iter::from_fn(move || {
-        let (head @ [format, attribute, low, high], rest) = data.split_first_chunk::<4>()?;
-        let length = if *format == EIFMT_SVAL { u16::from_le_bytes([*low, *high]).into() } else { 0 };
-        let (value, rest) = rest.split_at_checked(length)?;
+/// A kernel's parameter in constant bank 0.
+pub struct Parameter {
+    pub address: u64,
+    pub size: u64,
+    /// That of what it points to, or 0.
+    pub alignment: u64,
+}
+
+/// A kernel's parameters by their numbers.
+pub fn parameters(module: &Module, kernel: &Kernel) -> BTreeMap<u32, Parameter> {
+    let info = module.sections.iter().find(|section| section.name.strip_prefix(".nv.info.") == Some(&kernel.name));
+    let info = info.map_or(&[][..], |section| &section.bytes);
+    let first = attributes(info, EIATTR_PARAM_CBANK).find_map(two_words).map_or(0, |(_, bank)| bank & 0xffff);
+    let parameter = |value: &[u8]| {
+        let (place, shape) = two_words(value.get(4..)?)?;
+        let alignment = if shape & 0x400 == 0 { 0 } else { 1_u64.unbounded_shl(shape & 0xff) };
+        Some((
+            place & 0xffff,
+            Parameter { address: (first + (place >> 16)).into(), size: (shape >> 18).into(), alignment },
+        ))
+    };
+    attributes(info, EIATTR_KPARAM_INFO).filter_map(parameter).collect()
+}
+
+/// A record of an `.nv.info` section: a format, an attribute and two bytes, which are its value or the length of
+/// the value that follows.
+pub struct Record<'a> {
+    pub attribute: u8,
+    pub value: &'a [u8],
+    pub whole: &'a [u8],
+}
+
+pub fn records(mut data: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    std::iter::from_fn(move || {
+        let &[format, attribute, low, high] = data.first_chunk()?;
+        let length = if format == EIFMT_SVAL { u16::from_le_bytes([low, high]).into() } else { 0 };
+        let (whole, rest) = data.split_at_checked(4 + length)?;
         data = rest;
-        Some((*attribute, if *format == EIFMT_SVAL { value } else { &head[2..] }))
-    });
-    records.filter(move |(attribute, _)| *attribute == wanted).map(|(_, value)| value)
+        Some(Record { attribute, value: &whole[if format == EIFMT_SVAL { 4 } else { 2 }..], whole })
+    })
+}
+
+fn attributes(data: &[u8], wanted: u8) -> impl Iterator<Item = &[u8]> {
+    records(data).filter(move |record| record.attribute == wanted).map(|record| record.value)
 }
 
 /// A symbol's index and its value.
-fn two_words(value: &[u8]) -> Option<(u32, u32)> {
+pub fn two_words(value: &[u8]) -> Option<(u32, u32)> {
     let (first, second) = value.split_first_chunk()?;
     Some((u32::from_le_bytes(*first), u32::from_le_bytes(*second.first_chunk()?)))
 }

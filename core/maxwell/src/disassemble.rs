@@ -9,7 +9,7 @@ use opscope_encoding::codec::Site;
 use opscope_family::{Labels, Listing, Writer};
 use opscope_model::Diagnostic;
 use opscope_model::wording::count;
-use opscope_source::Module;
+use opscope_source::{Kernel, Module, Section};
 use std::cell::RefCell;
 
 const BUNDLE_WORDS: usize = BUNDLE_BYTES / WORD_BYTES;
@@ -17,39 +17,28 @@ const BUNDLE_WORDS: usize = BUNDLE_BYTES / WORD_BYTES;
 const BRANCH_GROUP: u64 = 0xe2;
 
 pub fn disassemble(sm: Sm, module: &Module, only: Option<usize>, annotate: bool) -> Listing {
-    let mut writer = Writer::new(annotate);
+    let (mut writer, mut next_label) = (Writer::new(annotate), 0);
     writer.line(&format!(".target {}", sm.name()));
-    let mut next_label = 0;
-    for (index, section) in module.sections.iter().enumerate().filter(|(_, section)| section.is_code) {
-        let kernel = module.kernels.iter().find(|kernel| kernel.section == index);
-        if only.is_some_and(|only| module.kernels[only].section != index) {
-            continue;
-        }
+    for (index, kernel) in code_sections(module, only) {
         if let Some(kernel) = kernel {
             writer.kernel(".kernel", kernel);
         }
-        if section.base != 0 {
-            writer.line(&format!(".base {:#x}", section.base));
-        }
-        let (words, tail) = section.bytes.as_chunks::<WORD_BYTES>();
-        let words: Vec<u64> = words.iter().map(|bytes| u64::from_le_bytes(*bytes)).collect();
-        let mut code = Code {
-            sm,
-            is_bundled: kernel.is_some() || !are_lone(sm, &words),
-            words,
-            base: section.base,
-            labels: Labels::default(),
-        };
-        code.labels = Labels::numbered(".L", code.branch_targets(), &mut next_label);
+        let mut code = Code::new(sm, &module.sections[index], kernel.is_some());
+        code.number_labels(".L", &mut next_label);
         writer.note_relocations(module, index);
-        code.write(&mut writer);
-        if !tail.is_empty() {
-            writer.bytes(tail);
-            let missing = count(WORD_BYTES - tail.len(), "byte");
-            writer.warn(Diagnostic::warning(format!("the last instruction is cut off: it needs {missing} more")));
-        }
+        code.write(&mut writer, &|_, _| None);
     }
     writer.finish()
+}
+
+/// The sections of code, or only that of one kernel, each with its kernel.
+pub fn code_sections(module: &Module, only: Option<usize>) -> impl Iterator<Item = (usize, Option<&Kernel>)> {
+    let is_wanted = move |index: &usize| {
+        module.sections[*index].is_code && only.is_none_or(|only| module.kernels[only].section == *index)
+    };
+    (0..module.sections.len())
+        .filter(is_wanted)
+        .map(|index| (index, module.kernels.iter().find(|it| it.section == index)))
 }
 
 /// Whether these are instructions with no control words between them, as an emulator's log has them.
@@ -65,15 +54,44 @@ pub fn label_for(labels: &Labels, target: i128) -> Option<String> {
     labels.at(target).map(str::to_owned).or_else(|| Some(format!("{}+8", labels.at(target - 8)?)))
 }
 
-struct Code {
+/// One section, and how it is to be written.
+pub struct Code<'a> {
     sm: Sm,
-    words: Vec<u64>,
+    pub words: Vec<u64>,
+    /// What is left after the last whole word.
+    tail: &'a [u8],
     base: u64,
-    is_bundled: bool,
+    pub is_bundled: bool,
     labels: Labels,
+    /// Whether the label for the first instruction of a bundle goes before its control word.
+    pub labels_name_control: bool,
+    /// Whether the assembler will finish the last bundle as it was.
+    pub has_ending: bool,
+    /// Whether the assembler would add to the code even after a whole bundle.
+    pub needs_nofill: bool,
 }
 
-impl Code {
+/// Changes the text of an instruction, which goes from the given offset to the end.
+pub type Respell<'a> = &'a dyn Fn(&mut String, usize) -> Option<()>;
+
+impl<'a> Code<'a> {
+    pub fn new(sm: Sm, section: &'a Section, is_kernel: bool) -> Code<'a> {
+        let (words, tail) = section.bytes.as_chunks::<WORD_BYTES>();
+        let words: Vec<u64> = words.iter().map(|bytes| u64::from_le_bytes(*bytes)).collect();
+        let (is_bundled, base, labels) = (is_kernel || !are_lone(sm, &words), section.base, Labels::default());
+        Code {
+            sm,
+            words,
+            tail,
+            base,
+            is_bundled,
+            labels,
+            labels_name_control: true,
+            has_ending: false,
+            needs_nofill: false,
+        }
+    }
+
     fn address(&self, index: usize) -> u64 {
         self.base.wrapping_add((index * WORD_BYTES) as u64)
     }
@@ -82,36 +100,48 @@ impl Code {
         self.is_bundled && index.is_multiple_of(BUNDLE_WORDS)
     }
 
-    /// The index of the word before which the label for `target` goes.
-    fn label_index(&self, target: i128) -> Option<usize> {
+    /// The offset of a word of the code, or of its end.
+    fn offset_of(&self, target: i128) -> Option<usize> {
         let offset = usize::try_from(target - i128::from(self.base)).ok().filter(|offset| offset % WORD_BYTES == 0)?;
-        let index = offset / WORD_BYTES;
-        (index <= self.words.len()).then(|| index - usize::from(index > 0 && self.is_control(index - 1)))
+        // An ending may start with a control word, which is not among the words.
+        let has_control = self.has_ending && self.is_control(self.words.len());
+        (offset / WORD_BYTES <= self.words.len() + usize::from(has_control)).then_some(offset)
     }
 
-    fn branch_targets(&self) -> Vec<i128> {
-        let targets = RefCell::new(Vec::new());
+    /// The offsets within the code that its first `count` words branch to.
+    pub fn destinations(&self, count: usize) -> Vec<usize> {
+        let offsets = RefCell::new(Vec::new());
         let record = |target: i128| {
-            targets.borrow_mut().extend(self.label_index(target).map(|index| i128::from(self.address(index))));
+            offsets.borrow_mut().extend(self.offset_of(target));
             None
         };
-        for (index, word) in self.words.iter().enumerate() {
+        for (index, word) in self.words.iter().enumerate().take(count) {
             if word >> 56 == BRANCH_GROUP && !self.is_control(index) {
-                table(self.sm).decode(
-                    (*word).into(),
-                    &Site { address: self.address(index), label: &record },
-                    &mut String::new(),
-                );
+                let site = Site { address: self.address(index), label: &record };
+                table(self.sm).decode((*word).into(), &site, &mut String::new());
             }
         }
-        targets.into_inner()
+        offsets.into_inner()
     }
 
-    fn write(&self, writer: &mut Writer) {
+    pub fn number_labels(&mut self, prefix: &str, next: &mut usize) {
+        let address = |offset: usize| {
+            let index = offset / WORD_BYTES;
+            i128::from(
+                self.address(index - usize::from(self.labels_name_control && index > 0 && self.is_control(index - 1))),
+            )
+        };
+        self.labels = Labels::numbered(prefix, self.destinations(usize::MAX).into_iter().map(address), next);
+    }
+
+    pub fn write(&self, writer: &mut Writer, respell: Respell) {
+        if self.base != 0 {
+            writer.line(&format!(".base {:#x}", self.base));
+        }
         if !self.is_bundled {
             writer.line(".nocontrol");
         }
-        let label = |target: i128| self.label_index(target).and_then(|_| label_for(&self.labels, target));
+        let label = |target: i128| self.offset_of(target).and_then(|_| label_for(&self.labels, target));
         for (index, &word) in self.words.iter().enumerate() {
             let site = Site { address: self.address(index), label: &label };
             writer.label(&self.labels, site.address);
@@ -122,18 +152,27 @@ impl Code {
                 continue;
             }
             writer.instruction(site.address, &word.to_le_bytes(), WORD_BYTES, |out| {
+                let start = out.len();
                 if self.is_bundled {
                     let slot = slot_bits(index * WORD_BYTES).get(self.words[index - index % BUNDLE_WORDS].into());
                     decode_with_prefix(self.sm, Word::from(word) | SLOT.place(slot), &site, out);
                 } else {
                     decode(self.sm, word.into(), &site, out);
                 }
+                respell(out, start);
                 out.push(';');
             });
         }
         writer.label(&self.labels, self.address(self.words.len()));
-        if self.is_bundled {
+        if self.has_ending {
+            writer.label(&self.labels, self.address(self.words.len() + 1));
+        } else if self.is_bundled {
             self.check_framing(writer);
+        }
+        if !self.tail.is_empty() {
+            writer.bytes(self.tail);
+            let missing = count(WORD_BYTES - self.tail.len(), "byte");
+            writer.warn(Diagnostic::warning(format!("the last instruction is cut off: it needs {missing} more")));
         }
     }
 
@@ -146,8 +185,10 @@ impl Code {
 
     fn check_framing(&self, writer: &mut Writer) {
         let missing = self.words.len().next_multiple_of(BUNDLE_WORDS) - self.words.len();
-        if missing > 0 {
+        if missing > 0 || self.needs_nofill {
             writer.line(".nofill");
+        }
+        if missing > 0 {
             let missing = count(missing, "instruction");
             writer.warn(Diagnostic::warning(format!("the last bundle is cut off: it needs {missing} more")));
         }

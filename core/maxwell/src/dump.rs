@@ -9,7 +9,7 @@ const HEADERS: [(u64, &str); 2] = [
     (0x80, "a Switch shader, with 0x80 bytes of headers"),
 ];
 /// `BRA` to itself, and to its own control word. One of them follows the last instruction.
-const END_MARKS: [u64; 2] = [0xe240_0fff_ff87_000f, 0xe240_0fff_ff07_000f];
+pub const END_MARKS: [u64; 2] = [0xe240_0fff_ff87_000f, 0xe240_0fff_ff07_000f];
 
 fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + Clone {
     bytes.as_chunks::<WORD_BYTES>().0.iter().map(|word| u64::from_le_bytes(*word))

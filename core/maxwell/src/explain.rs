@@ -35,7 +35,7 @@ fn control_row(selection: Selection) -> Option<Selection> {
 }
 
 /// The selected instruction with its slot above it.
-fn full_word(selection: Selection) -> Word {
+pub fn full_word(selection: Selection) -> Word {
     let control = control_row(selection).and_then(|control| word_of(control.bytes())).unwrap_or(0);
     let slot = slot_bits(selection.row().offset).get(control.into());
     Word::from(word_of(selection.bytes()).unwrap_or(0)) | SLOT.place(slot)

@@ -51,7 +51,7 @@ fn symbolic(sm: Sm, text: &str, scope: &dyn Scope) -> Result<Instruction, Failur
     Ok(Instruction { name: encoded.form.mnemonic, word: encoded.word, shown, tokens: encoded.tokens })
 }
 
-fn find_mnemonic(text: &str) -> Range<usize> {
+pub fn find_mnemonic(text: &str) -> Range<usize> {
     let mut cursor = Cursor { text, at: 0 };
     if cursor.eat("@") {
         cursor.eat("!");

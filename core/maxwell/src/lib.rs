@@ -13,6 +13,7 @@ mod instruction;
 mod isa;
 mod level;
 mod listing_state;
+mod maxas;
 mod signs;
 mod timing;
 mod vendor;
@@ -26,6 +27,10 @@ use opscope_model::{Diagnostic, Explanation, Window};
 use opscope_source::{Assembled, Input, Module};
 
 pub struct Maxwell;
+
+fn is_maxas(mode: Mode) -> bool {
+    Maxwell.dialects()[mode.dialect] == "maxas"
+}
 
 fn lone_word(bytes: &[u8]) -> Result<u64, Diagnostic> {
     let error = || Diagnostic::error(format!("an instruction is {WORD_BYTES} bytes, and this is {}", bytes.len()));
@@ -48,7 +53,11 @@ impl Family for Maxwell {
     }
 
     fn dialects(&self) -> &'static [&'static str] {
-        &["nvidia"]
+        &["nvidia", "maxas"]
+    }
+
+    fn dialect_of(&self, text: &str) -> Option<&'static str> {
+        signs::is_maxas(text).then_some("maxas")
     }
 
     fn forms(&self, mode: Mode) -> Vec<&'static Form> {
@@ -72,10 +81,17 @@ impl Family for Maxwell {
     }
 
     fn assemble(&self, mode: Mode, input: Input) -> Assembled {
+        // A vendor's listing has its control words and its ending already, and means the same in both dialects.
+        if is_maxas(mode) && (signs::is_maxas(input.text) || vendor::read_hex(mode.into(), input.text).is_none()) {
+            return maxas::assemble(mode.into(), input, false, !mode.no_reuse);
+        }
         assemble::assemble(mode.into(), input, false)
     }
 
     fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
+        if is_maxas(mode) {
+            return maxas::assemble(mode.into(), input, true, false);
+        }
         assemble::assemble(mode.into(), input, true)
     }
 
@@ -84,7 +100,8 @@ impl Family for Maxwell {
     }
 
     fn disassemble(&self, mode: Mode, module: &Module, kernel: Option<usize>, annotate: bool) -> Listing {
-        disassemble::disassemble(mode.into(), module, kernel, annotate)
+        let write = if is_maxas(mode) { maxas::extract::disassemble } else { disassemble::disassemble };
+        write(mode.into(), module, kernel, annotate)
     }
 
     fn open(&self, bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
@@ -110,6 +127,9 @@ impl Family for Maxwell {
     }
 
     fn flip(&self, mode: Mode, selection: Selection, bit: u32, source: &str) -> Result<Rewrite, String> {
+        if is_maxas(mode) {
+            return maxas::editing::flip(mode.into(), selection, bit, source, !mode.no_reuse);
+        }
         explain::flip(mode.into(), selection, bit, source)
     }
 }

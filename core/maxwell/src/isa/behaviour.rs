@@ -67,9 +67,16 @@ impl Unit {
     pub fn has_operand_cache(self) -> bool {
         matches!(self, Unit::Arithmetic | Unit::Shift | Unit::Compare | Unit::Double)
     }
-}
 
-impl Unit {
+    /// The cycles that a wait for its result takes on a good day.
+    pub fn typical_wait(self) -> u8 {
+        match self {
+            Unit::Global | Unit::Texture => 200,
+            _ if self.needs_barrier() => 25,
+            _ => 0,
+        }
+    }
+
     /// Cycles between two instructions in a row on this unit.
     pub fn throughput(self) -> u8 {
         if matches!(self, Unit::Shift | Unit::Compare) { 2 } else { 1 }

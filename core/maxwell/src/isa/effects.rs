@@ -51,7 +51,7 @@ pub struct Operand {
 }
 
 impl Operand {
-    fn implied(first: Place, usage: Usage) -> Operand {
+    pub fn implied(first: Place, usage: Usage) -> Operand {
         Operand { first, length: 1, usage, bit: None, position: None, cache: None }
     }
 
@@ -232,6 +232,11 @@ impl Effects {
     /// Whether it starts only once the earlier accesses to shared memory have read their sources.
     pub fn drains_shared(&self) -> bool {
         self.unit == Unit::Barrier && self.access == Access::Fence
+    }
+
+    /// The barriers that it waits on or counts down.
+    pub fn waited(&self) -> u8 {
+        self.waits | self.countdown.map_or(0, |(barrier, _)| 1 << barrier)
     }
 
     pub fn lacks_result(&self) -> bool {

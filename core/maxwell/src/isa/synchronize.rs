@@ -109,12 +109,12 @@ fn waits(isa: &mut Isa) {
     isa.form("MEMBAR", 0xef98, "Makes this thread's earlier memory accesses visible before its later ones.")
         .accesses(Access::Fence)
         .modifiers(nodes![SCOPE, INVALIDATE]);
-    isa.form("DEPBAR", 0xf0f0, "Waits for slow instructions, such as loads, by their dependency barriers.")
-        .accesses(Access::Fixed)
-        .then(either![
+    isa.form("DEPBAR", 0xf0f0, "Waits for slow instructions, such as loads, by their dependency barriers.").then(
+        either![
             seq![AT_MOST.is(0), hidden_when(SET, 0, seq![" ", SET])],
             seq![AT_MOST.spelled(1, ".LE"), " ", COUNTER, ", ", PENDING, trailing(SET, 0)],
-        ]);
+        ],
+    );
     let (test, event) = (CONDITION, number("imm", 20, 35, "A mask of performance events to trigger."));
     let operands = either![
         seq![test.is(15), hidden_when(event, 0, seq![" ", event])],

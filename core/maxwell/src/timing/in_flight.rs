@@ -17,6 +17,17 @@ pub struct Hazard {
     pub kind: Kind,
 }
 
+impl Hazard {
+    /// The cycles that are lacking, if that is all that is wrong.
+    pub fn shortfall(&self) -> Option<u8> {
+        match self.kind {
+            Kind::Stall { passed, needed, .. } => Some(needed - passed),
+            Kind::EarlyWait { passed, .. } => Some(BARRIER_LATENCY - passed),
+            Kind::Unwaited { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Kind {
     /// A result of fixed latency is read early.

@@ -126,7 +126,7 @@ pub fn estimate(sm: Sm, assembled: &Assembled) -> Vec<Timing> {
 fn estimate_kernel(steps: &[Step], rows: &[usize]) -> Vec<Timing> {
     let (mut estimates, mut cycle) = (Estimates(Vec::new()), 0);
     for (step, &row) in steps.iter().zip(rows) {
-        let waited = step.effects.waits | step.effects.countdown.map_or(0, |(barrier, _)| 1 << barrier);
+        let waited = step.effects.waited();
         let barriers = (1..=BARRIERS_COUNT as u8).filter(|barrier| waited >> (barrier - 1) & 1 == 1);
         let waits = barriers.map(|barrier| Wait { barrier, rows: Vec::new() }).collect();
         estimates.0.push(Timing { row, cycle, waits, has_bank_conflict: false });

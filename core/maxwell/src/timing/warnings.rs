@@ -15,11 +15,7 @@ use opscope_source::{Assembler, Problem};
 struct Worst(Vec<(usize, Hazard)>);
 
 fn severity(hazard: &Hazard) -> u8 {
-    match hazard.kind {
-        Kind::Stall { passed, needed, .. } => needed - passed,
-        Kind::EarlyWait { passed, .. } => BARRIER_LATENCY - passed,
-        Kind::Unwaited { is_result, .. } => u8::MAX - u8::from(!is_result),
-    }
+    hazard.shortfall().unwrap_or(u8::MAX - u8::from(matches!(hazard.kind, Kind::Unwaited { is_result: false, .. })))
 }
 
 impl Observer for Worst {
