@@ -123,7 +123,8 @@ pub static PREFIX: LazyLock<Form> = LazyLock::new(|| Form {
 
 /// The length of the prefix that `text` starts with; zero if it has none.
 pub fn prefix_length(text: &str) -> usize {
-    match text.rfind(':') {
+    // A colon after a bracket is part of an expression.
+    match text[..text.find(['<', '(', '[', '?']).unwrap_or(text.len())].rfind(':') {
         Some(colon) if text.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
             let mut cursor = Cursor { text, at: colon + 1 };
             if !cursor.eat("-") {

@@ -92,6 +92,8 @@ pub struct Effects {
     pub guard: Guard,
     /// Whether some threads may pass it by.
     pub is_conditional: bool,
+    /// Whether it is a branch that is taken only if the whole warp takes it.
+    pub is_unanimous: bool,
     pub operands: Vec<Operand>,
     pub target: Option<i128>,
     pub reads_constant: bool,
@@ -187,6 +189,7 @@ impl Effects {
                 loose.flags =
                     Some((if field.role == Role::Destination { Usage::Write } else { Usage::Read }, is_code == 1));
             }
+            ("U", 1) => self.is_unanimous = self.jump == Jump::Branch,
             ("imm", bits) => loose.immediate = Some(bits),
             ("output", 2 | 3) => loose.merges = true,
             ("offset", _) => loose.offset = Some(value.signed()),

@@ -28,12 +28,13 @@ use names::Names;
 use opscope_model::playground::Style;
 use opscope_model::wording::{did_you_mean, quoted};
 use opscope_model::{Diagnostic, RowKind};
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Problem, Span, Statement};
+use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Problem, Resolver, Span, Statement};
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use traced::Traced;
 
-const DIALECT: Dialect = Dialect { block_comments: &[("/*", "*/"), ("<COMMENT>", "</COMMENT>")], ..assemble::DIALECT };
+const DIALECT: Dialect =
+    Dialect { block_comments: &[("/*", "*/"), ("<COMMENT>", "</COMMENT>")], exact_division: true, ..assemble::DIALECT };
 
 const REGISTER_MAPPING: &str = "REGISTER_MAPPING";
 const CONSTANT_MAPPING: &str = "CONSTANT_MAPPING";
@@ -54,7 +55,22 @@ struct Findings {
     has_late_names: Cell<bool>,
 }
 
+/// maxas looks for a file beside the source if its folder does not have it.
+struct BesideSource<'a>(&'a dyn Resolver);
+
+impl Resolver for BesideSource<'_> {
+    fn read(&self, name: &str, including: &str) -> Result<(String, String), String> {
+        let beside = || self.0.read(name.rsplit_once('/')?.1, including).ok();
+        self.0.read(name, including).or_else(|cause| beside().ok_or(cause))
+    }
+
+    fn read_bytes(&self, name: &str, including: &str) -> Result<Vec<u8>, String> {
+        self.0.read_bytes(name, including)
+    }
+}
+
 pub fn assemble(sm: Sm, input: Input, is_lone: bool, chooses_reuse: bool) -> Assembled {
+    let input = Input { resolver: &BesideSource(input.resolver), ..input };
     let read = |known: &[Names], findings: &Findings| {
         opscope_source::assemble(input, &DIALECT, || {
             findings.names.take();
@@ -113,6 +129,19 @@ fn has_perl(text: &str) -> bool {
 }
 
 impl Backend for Maxas<'_> {
+    fn included<'s>(&self, statement: Statement<'s>) -> Option<Statement<'s>> {
+        let name = statement
+            .text
+            .strip_prefix("<INCLUDE")?
+            .trim_start()
+            .strip_prefix("file")?
+            .trim_start()
+            .strip_prefix('=')?;
+        let start = statement.text.len() - name.len();
+        let name = name.strip_suffix('>')?.trim_end_matches(['/', ' ']);
+        Some(statement.part(start..start + name.len()).trimmed())
+    }
+
     fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
         self.state.last_line = 0..0;
         let result = match self.state.open.last() {
@@ -243,8 +272,12 @@ fn is_directive_or_assignment(statement: Statement) -> bool {
 }
 
 /// The instructions that a line stands for, in nvdisasm's spelling but with their register names.
-fn expand(names: &Names, assembler: &Assembler, body: Statement) -> Result<Vec<Traced>, Problem> {
-    let traced = spelling::respelled(spelling::with_plain_multiples(names.with_constants(body)?));
+fn expand(names: &Names, assembler: &mut Assembler, body: Statement) -> Result<Vec<Traced>, Problem> {
+    let mut traced = spelling::respelled(spelling::with_plain_multiples(names.with_constants(body)?));
+    if let Some((range, meant, warning)) = spelling::misnamed_modifier(&traced.text) {
+        assembler.report(Problem::warning(body.part(traced.origin(range.clone())).span, warning));
+        traced = traced.replaced(&[(range, meant)]);
+    }
     let Some(product) = spelling::product(&traced) else { return Ok(vec![traced]) };
     let product = product.map_err(|failure| names.explain(assembler, body, &traced, failure))?;
     let register = |operand: usize| {

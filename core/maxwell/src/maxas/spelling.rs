@@ -1,6 +1,6 @@
 //! Turns what only maxas writes into nvdisasm's instructions.
 
-use super::traced::{Traced, is_word_byte};
+use super::traced::{Traced, is_word_byte, words};
 use crate::instruction::find_mnemonic;
 use opscope_encoding::Failure;
 use std::ops::Range;
@@ -10,6 +10,18 @@ const PRODUCTS: [(&str, &[&str]); 3] = [
     (".LO", &["%.MRG 4, 1, 2.H1, RZ", "% 0, 1, 2, 3", "%.PSL.CBCC 0, 1.H1, 4.H1, 0"]),
     (".LO2", &["% 0, 1, 2, 3", "%.PSL 0, 1.H1, 2, 0"]),
     (".LO2C", &["% 0, 1, 2, 3", "%.PSL 0, 1, 2.H1, 0"]),
+];
+
+/// Modifiers that maxas takes and nvdisasm has not, with what the bits that maxas gives them mean.
+const MISNAMED: [(&str, &[&str], &str); 8] = [
+    ("LD", &["CS"], ".CI"),
+    ("LDG", &["CS"], ".CI"),
+    ("LDG", &["WT"], ".CV"),
+    ("ST", &["CV"], ".WT"),
+    ("STG", &["CI"], ".CS"),
+    ("STG", &["CV"], ".WT"),
+    ("LDS", &["CG", "CI", "CS", "CV"], ""),
+    ("STS", &["U", "CG", "CI", "CS", "CV", "WT"], ""),
 ];
 
 /// An instruction's mnemonic with its modifiers, and its operands.
@@ -74,6 +86,23 @@ pub fn respelled(traced: Traced) -> Traced {
         _ => None,
     };
     traced.replaced(replacement.as_slice())
+}
+
+/// Where the instruction has a modifier that only maxas takes, what stands for it, and a warning.
+pub fn misnamed_modifier(text: &str) -> Option<(Range<usize>, String, String)> {
+    let Parts { mnemonic, head, .. } = Parts::of(text);
+    let name = &text[mnemonic];
+    let (modifier, meant) = MISNAMED.iter().filter(|(own, ..)| *own == name).find_map(|(_, modifiers, meant)| {
+        Some((
+            words(&text[..head.end])
+                .find(|word| word.start > head.start && modifiers.contains(&&text[word.clone()]))?,
+            meant,
+        ))
+    })?;
+    let range = modifier.start - 1..modifier.end;
+    let outcome = if meant.is_empty() { "it is left out".to_owned() } else { format!("it is taken for `{meant}`") };
+    let warning = format!("{name} has no modifier `{}`: {outcome}, as it is by maxas", text.get(range.clone())?);
+    Some((range, (*meant).to_owned(), warning))
 }
 
 /// `DP4A.S32.U32` as `IDP.4A.S8.U8`.

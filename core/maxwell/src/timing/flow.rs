@@ -3,6 +3,7 @@
 use super::Step;
 use crate::control::WORD_BYTES;
 use crate::isa::behaviour::{Frame, Jump};
+use crate::isa::effects::{CONDITION_CODE, Guard};
 use opscope_model::sort_by_rank;
 use std::collections::BTreeMap;
 
@@ -25,14 +26,12 @@ pub struct Flow {
 /// How a thread gets from one run to another.
 #[derive(Clone, Copy)]
 pub enum Way<'a> {
-    Plain,
+    /// Only threads for which the guard holds go this way.
+    Plain(Guard),
     /// Into a function, which will come back to this instruction.
     Call(usize),
     /// Back to `site`, which is one of the function's `sites`. They are in order.
-    Return {
-        site: usize,
-        sites: &'a [usize],
-    },
+    Return { site: usize, sites: &'a [usize] },
 }
 
 /// An entry of the stack on which threads meet again.
@@ -119,7 +118,7 @@ impl Flow {
                 let stack = std::iter::successors(top.map(|top| &entries[top]), |entry| Some(&entries[entry.below?]));
                 match stack.take(DEEPEST_SEARCH).find(|entry| entry.frame == frame) {
                     Some(Entry { place: Some(function), is_call: true, .. }) => {
-                        drop(self.functions.insert(index, *function))
+                        self.functions.insert(index, *function);
                     }
                     Some(Entry { place: Some(place), below, .. }) => {
                         self.targets[index] = Some(*place);
@@ -146,12 +145,17 @@ impl Flow {
     /// The runs that may come after this one.
     pub fn successors(&self, steps: &[Step], run: usize) -> impl Iterator<Item = (usize, Way<'_>)> {
         let last = self.run(run).end - 1;
-        let way = if steps[last].effects.jump == Jump::Call { Way::Call(last + 1) } else { Way::Plain };
+        let effects = &steps[last].effects;
+        let guard = effects.guard.filter(|_| effects.jump.leaves());
+        let way = if effects.jump == Jump::Call { Way::Call(last + 1) } else { Way::Plain(guard) };
+        // A thread may stay behind whatever its guard if the branch also asks the condition code or the whole warp.
+        let decides = !effects.is_unanimous && effects.reads().all(|source| source.first != CONDITION_CODE);
+        let otherwise = guard.filter(|_| decides).map(|(predicate, is_inverted)| (predicate, !is_inverted));
         let sites = self.functions.get(&last).and_then(|function| self.returns.get(function));
         let sites = sites.map_or(&[][..], Vec::as_slice);
         let returns = sites.iter().map(move |&site| (site, Way::Return { site, sites }));
         let jumps = self.targets[last].map(|target| (target, way)).into_iter().chain(returns);
         let jumps = jumps.map(|(index, way)| (self.heads.partition_point(|head| *head < index), way));
-        self.falls[last].then_some((run + 1, Way::Plain)).into_iter().chain(jumps)
+        self.falls[last].then_some((run + 1, Way::Plain(otherwise))).into_iter().chain(jumps)
     }
 }

@@ -266,6 +266,7 @@ impl InFlight {
         }
         for pending in &other.pending {
             let site = match (way, pending.site) {
+                (Way::Plain(guard), _) if are_exclusive(guard, pending.guard) => continue,
                 (Way::Call(site), None) => Some(site),
                 (Way::Return { site, .. }, Some(own)) if own == site => None,
                 (Way::Return { sites, .. }, Some(own)) if sites.binary_search(&own).is_ok() => continue,

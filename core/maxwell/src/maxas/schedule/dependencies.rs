@@ -94,10 +94,8 @@ pub fn add(kernel: &Kernel, block: Range<usize>, counted: u8, edges: &mut [Vec<E
         if ordered.is_some() && index > block.start && kernel.notes[index - 1].ordered == ordered {
             edges.push(Edge::after(index - 1, 0));
         }
-        // A wait on the first line is for the whole block. A branch keeps its address, which its distance counts from.
-        let is_fixed = (index == block.start && effects.waits != 0)
-            || effects.access == Access::Fixed
-            || effects.jump != Jump::Next;
+        // A branch keeps its address, which its distance counts from.
+        let is_fixed = effects.access == Access::Fixed || effects.jump != Jump::Next;
         if is_fixed {
             edges.extend((fixed.unwrap_or(block.start)..index).map(|earlier| Edge::after(earlier, 0)));
             fixed = Some(index);
