@@ -52,7 +52,7 @@ impl Case {
         !self.source.contains("math.erf") && !self.source.contains("gamma(")
     }
 
-    /// With no tolerance, only NaNs may differ in their bits. A tolerance is relative to the larger of the value and 1.
+    /// All NaNs are alike, but the two zeros are not. The tolerance is relative to the larger of the value and 1.
     #[track_caller]
     pub fn assert_agrees(&self, who: &str, found: &[Buffer], expected: &[Buffer], tolerance: f64) {
         assert_eq!(found.len(), expected.len(), "{who}: outputs of\n{}", self.source);
@@ -61,7 +61,8 @@ impl Case {
             let found = &found.iter().find(|each| each.name == *name).unwrap().values;
             assert_eq!(found.len(), values.len(), "{who}: {name}");
             for (index, (&found, &value)) in found.iter().zip(values).enumerate() {
-                let is_close = self.number_type == Float && (found - value).abs() < tolerance * value.abs().max(1.0);
+                let error = (found - value).abs();
+                let is_close = self.number_type == Float && 0.0 < error && error < tolerance * value.abs().max(1.0);
                 let inputs = || self.inputs.iter().map(|input| input.values.get(index)).collect::<Vec<_>>();
                 assert!(
                     found.to_bits() == value.to_bits() || (found.is_nan() && value.is_nan()) || is_close,

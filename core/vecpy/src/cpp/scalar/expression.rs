@@ -50,6 +50,10 @@ impl Code {
         Code { text, binding, symbol, is_mask: binding >= Binding::Comparison, constant: None }
     }
 
+    fn into_number(self) -> Code {
+        if self.is_mask { Code::atom(format!("scalar::number({})", self.text)) } else { self }
+    }
+
     fn into_mask(self) -> Code {
         if self.is_mask { self } else { self.infix("!=", Binding::Comparison, Code::atom("0".to_owned())) }
     }
@@ -90,17 +94,11 @@ impl Unit<'_> {
 
 impl Scalar<'_> {
     pub(super) fn number_of(&mut self, expression: &[Term]) -> String {
-        let code = self.evaluate(expression);
-        self.number(code).text
+        self.evaluate(expression).into_number().text
     }
 
     pub(super) fn mask_of(&mut self, expression: &[Term]) -> String {
         self.evaluate(expression).into_mask().text
-    }
-
-    fn number(&self, code: Code) -> Code {
-        let cast = if self.unit.kernel.is_float { "float" } else { "unsigned" };
-        if code.is_mask { Code::atom(format!("{cast}({})", code.text)) } else { code }
     }
 
     fn binary(&self, binary: Binary, left: Code, right: Code) -> Code {
@@ -144,18 +142,18 @@ impl Scalar<'_> {
                 Operation::Element(variable) => {
                     Code::atom(format!("{}[int({})]", unit.variables[variable], pop().text))
                 }
-                Operation::Invert => Code::atom(format!("~{}", self.number(pop()).within(Binding::Atom))),
-                Operation::Square => Code::atom(format!("scalar::square({})", self.number(pop()).text)),
-                Operation::Call(function) => Code::atom(unit.scalar_call(function, &self.number(pop()).text)),
+                Operation::Invert => Code::atom(format!("~{}", pop().into_number().within(Binding::Atom))),
+                Operation::Square => Code::atom(format!("scalar::square({})", pop().into_number().text)),
+                Operation::Call(function) => Code::atom(unit.scalar_call(function, &pop().into_number().text)),
                 Operation::Binary(binary) => {
-                    let right = self.number(pop());
-                    self.binary(binary, self.number(pop()), right)
+                    let right = pop().into_number();
+                    self.binary(binary, pop().into_number(), right)
                 }
                 Operation::Compare(comparison) => {
                     let symbol =
                         COMPARISONS.iter().find(|(_, each)| *each == comparison).map_or("", |(symbol, _)| symbol);
-                    let right = self.number(pop());
-                    self.number(pop()).infix(symbol, Binding::Comparison, right)
+                    let right = pop().into_number();
+                    pop().into_number().infix(symbol, Binding::Comparison, right)
                 }
                 Operation::Not => {
                     Code { is_mask: true, ..Code::atom(format!("!{}", pop().into_mask().within(Binding::Atom))) }

@@ -1,3 +1,6 @@
+// A mask as 1 or 0. With a plain cast, g++ 12 takes 0 - float(false) for -0.
+inline $T$ number(bool mask) { return mask; }
+
 inline $T$ square($T$ x) { return x * x; }
 
 // Cuts toward zero and clamps. NaN gives 0.
