@@ -23,7 +23,8 @@ pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     paths
 }
 
-/// The vectors in each `tests/corpus/FAMILY/TARGET.tsv`. A line is hex in memory order, a tab, and text.
+/// The vectors in each `tests/corpus/FAMILY/TARGET.tsv` or `TARGET.DIALECT.tsv`.
+/// A line is hex in memory order, a tab, and text.
 pub fn corpus() -> Vec<(Target, Vec<Vector>)> {
     let files = entries("tests/corpus").into_iter().filter(|path| path.is_dir()).flat_map(entries);
     let vector = |line: &str| {
@@ -31,7 +32,10 @@ pub fn corpus() -> Vec<(Target, Vec<Vector>)> {
         Vector { bytes: hex::decode(bytes).unwrap(), text: text.to_owned() }
     };
     let read = |path: PathBuf| {
-        let target = target(path.file_stem().unwrap().to_str().unwrap());
+        let stem = path.file_stem().unwrap().to_str().unwrap();
+        let target = stem
+            .split_once('.')
+            .map_or_else(|| target(stem), |(name, dialect)| target(name).with_dialect(dialect).unwrap());
         (target, fs::read_to_string(path).unwrap().lines().filter(|line| !line.starts_with('#')).map(vector).collect())
     };
     files.filter(|path| path.extension().is_some_and(|extension| extension == "tsv")).map(read).collect()

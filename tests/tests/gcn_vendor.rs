@@ -95,7 +95,7 @@ fn is_refused_by_slip(line: &str) -> bool {
 }
 
 fn gcn_corpus() -> impl Iterator<Item = (opscope::Target, Vec<Vector>)> {
-    corpus().into_iter().filter(|(target, _)| target.info().family == "gcn")
+    corpus().into_iter().filter(|(target, _)| target.dialect() == "llvm")
 }
 
 #[test]

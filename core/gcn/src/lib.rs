@@ -103,7 +103,7 @@ impl Family for Gcn {
     }
 
     fn forms(&self, mode: Mode) -> Vec<&'static Form> {
-        self.table(mode).forms().iter().filter(|form| form.priority != isa::ALIAS).collect()
+        self.table(mode).forms().iter().filter(|form| !isa::is_alias(form)).collect()
     }
 
     fn encodings(&self, mode: Mode) -> Vec<Encoding> {

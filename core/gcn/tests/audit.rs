@@ -6,10 +6,11 @@ use opscope_source::{Assembler, Dialect, Operator};
 
 fn modes() -> impl Iterator<Item = Mode> {
     let names = Gcn.levels().iter().map(|level| level.name).chain(["gfx810", "gfx904"]);
-    names.filter_map(|name| Gcn.find_target(name)?.ok())
+    let in_clrx = (0..Gcn.levels().len()).map(|level| Mode { level, dialect: 1, ..Mode::default() });
+    names.filter_map(|name| Gcn.find_target(name)?.ok()).chain(in_clrx)
 }
 
-/// Address 0, where a branch is written as its distance in words.
+/// Address 0, where a branch is written as its distance in words, or by CLRX in bytes.
 struct Lone<'a>(Operands<'a>);
 
 impl Scope for Lone<'_> {
@@ -22,13 +23,16 @@ impl Scope for Lone<'_> {
     }
 
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        if cursor.eat(".") {
+            return self.integer(cursor);
+        }
         Ok(4 + 4 * i128::from(self.integer(cursor)? as i16))
     }
 }
 
 #[test]
 fn every_form_and_field_has_a_sentence_and_no_opcodes_clash() {
-    assert_eq!(modes().count(), 7);
+    assert_eq!(modes().count(), 12);
     for mode in modes() {
         assert_eq!(audit::check_descriptions(Gcn.table(mode)), [""; 0], "{}", Gcn.target_name(mode));
     }

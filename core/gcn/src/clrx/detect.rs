@@ -20,3 +20,10 @@ pub fn dialect_of(text: &str) -> Option<usize> {
         }
     })
 }
+
+#[test]
+fn the_first_directive_of_one_dialect_decides() {
+    assert_eq!(dialect_of("# a note\n.text\n  .GPU Fiji\n.amdhsa_kernel k"), Some(super::DIALECT));
+    assert_eq!(dialect_of(".text\n.amdgcn_target \"x\"\n.kernel k"), Some(0));
+    assert_eq!(dialect_of(".text\n.kernel:\n.arch = 1\n.kernels\n; .rocm\n.é"), None);
+}

@@ -13,7 +13,7 @@ pub fn adapt(isa: &mut Isa) {
     let mut aliases = Vec::new();
     for form in &mut isa.forms {
         let (name, alias) = names(form.mnemonic, isa.generation);
-        aliases.extend(alias.map(|alias| Form { priority: ALIAS, ..renamed(form.clone(), alias) }));
+        aliases.extend(alias.map(|alias| Form { priority: ALIAS + form.priority % 2, ..renamed(form.clone(), alias) }));
         *form = renamed(form.clone(), name);
     }
     isa.forms.extend(aliases);

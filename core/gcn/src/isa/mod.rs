@@ -57,8 +57,12 @@ mod prelude {
     pub(super) const I32_3: Shape = shape(I32, &[I32, I32, I32]);
 }
 
-/// The priority of a second name for an instruction, which is never decoded.
-pub const ALIAS: u8 = 0;
+/// The priority of a second name for an instruction, which is never decoded. SDWA and DPP add one to it.
+const ALIAS: u8 = 0;
+
+pub fn is_alias(form: &Form) -> bool {
+    form.priority <= ALIAS + 1
+}
 
 pub fn table(device: &'static Device) -> &'static Table {
     static TABLES: [[OnceLock<Table>; 2]; DEVICES.len()] =
@@ -232,6 +236,6 @@ impl Isa {
     fn aliases(&mut self, add: impl FnOnce(&mut Isa)) {
         let first = self.forms.len();
         add(self);
-        self.forms[first..].iter_mut().for_each(|form| form.priority = ALIAS);
+        self.forms[first..].iter_mut().for_each(|form| form.priority = ALIAS + form.priority % 2);
     }
 }

@@ -134,8 +134,8 @@ impl ConstantBus {
         let holds = move |word: Word| {
             let on_bus = |(bits, operand): &(Bits, Operand)| match operand.register(bits.get(word)) {
                 // clrxasm counts only the numbered scalar registers and vcc.
-                Register { code, .. } if operand.device.is_clrx => {
-                    (code < VCC + 2).then_some(Register { code, count: 2 })
+                register if operand.device.is_clrx => {
+                    Some(Register { count: 2, ..operand.placed(register) }).filter(|placed| placed.code < VCC + 2)
                 }
                 Register { code: 254 | VGPR.., .. } => None,
                 Register { code, .. } if is_inline(code) => None,

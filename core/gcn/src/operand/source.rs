@@ -67,7 +67,7 @@ impl Operand {
     }
 
     /// The nearest range that starts where it may.
-    fn placed(&self, register: Register) -> Register {
+    pub fn placed(&self, register: Register) -> Register {
         let is_placed = match register.code {
             // clrxasm checks no range of the trap handler's registers.
             _ if self.device.is_clrx && register.is_ttmp(self.device) => true,
