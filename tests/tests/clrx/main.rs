@@ -117,6 +117,8 @@ fn what_clrxasm_drops_gets_a_warning() {
         (".oldmodparam; buffer_load_dword v0, v0, s[0:3], 0 glc:2", "000050e000000080", "from 0 to 1"),
         ("ds_add_u32 v0, v1 offset:1 offset:2", "020000d800010000", "only the last counts"),
         ("v_mad_mix_f32 v0, |v1|, v2, v3", "0040a0d301050e1c", "bars have no effect"),
+        ("s_waitcnt vmcnt(1) & expcnt(2)&vmcnt(0)", "200f8cbf", "only the last counts"),
+        ("v_cmp_o_f16 vcc, 1.5, v0", "ff004e7c0000c03f", "reads the low 16"),
     ] {
         let Assembly { code, diagnostics, .. } = assembly("gfx900", source);
         assert_eq!(hex::encode(code), bytes, "{source}");
@@ -137,6 +139,7 @@ fn an_error_states_the_rule() {
         ("v_add_f32 v0, s0, s1", "the constant bus"),
         ("s_getreg_b32 s0, hwreg(5, 0, 1)", "needs `@`"),
         ("pair = %v[0:1]; v_mov_b32 v0, pair[2]", "it is from 0 to 1"),
+        ("buffer_load_dwordx2 v[0:1], v[2:3], s[0:3], 0", "one register with `idxen`"),
         ("big = %100", "needs a literal word"),
         (".regvar x:v:4", "`.regvar` is not supported"),
         (".cf_jump", "`.cf_jump` is not supported"),

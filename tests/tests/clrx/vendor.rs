@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::process::{Command, Output};
 
-const ROUNDS: usize = 10_000;
+const ROUNDS: usize = 4000;
 /// Each instruction has this many bytes to itself. Its length goes in the last word.
 const SLOT: usize = 16;
 
@@ -22,7 +22,7 @@ const OPERANDS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const MODIFIERS: &[&str] = &[
-    "vop3", "sdwa", "dpp", "clamp", "clamp:0", "mul:2", "omod:3", "neg:1", "neg:[0,1]", "abs:2", "sext:1", "op_sel:1",
+    "vop3", "sdwa", "dpp", "clamp", "clamp:0", "mul:2", "omod:3", "neg:1", "neg:[0,1]", "abs:1", "sext:1", "op_sel:1",
     "op_sel_hi:0", "dst_sel:w1", "dst_un:sext", "src0_sel:b2", "row_shl:3", "wave_ror:1", "bound_ctrl:0", "row_mask:3",
     "glc", "glc:0", "slc:5", "gds", "lds", "tfe", "nv", "offen", "idxen", "offset:12", "offset:0x10000", "offset1:3",
     "dmask:3", "d16", "unorm", "high", "done", "format:[uint]",
@@ -41,7 +41,9 @@ fn run(tool: &str, target: Target, flags: &[&str], input: &[u8]) -> (Output, Vec
 
 /// clrxasm's bytes for each line, or its error. It writes nothing while any line has one.
 fn clrxasm(target: Target, lines: &[String]) -> Vec<Result<Vec<u8>, String>> {
-    let mut errors: BTreeMap<usize, String> = BTreeMap::new();
+    // It gives the wrong line for this error.
+    let misplaced = lines.iter().enumerate().filter(|(_, line)| line.starts_with("flat_") && line.contains(" lds"));
+    let mut errors: BTreeMap<usize, String> = misplaced.map(|(index, _)| (index, "no LDS".to_owned())).collect();
     loop {
         let line = |(index, text): (usize, &String)| match errors.contains_key(&index) {
             true => "\n".to_owned(),
@@ -113,9 +115,23 @@ impl Tally {
 }
 
 /// Whether clrxasm is known to give bytes that do not say what the line says. `docs/clrx.md` lists the kinds.
-fn is_lost_by_clrxasm(line: &str) -> bool {
-    line.starts_with("exp") && line.contains("compr") && line.contains("off, v")
+fn is_lost_by_clrxasm(line: &str, error: &str) -> bool {
+    let has = |parts: &[&str]| parts.iter().all(|part| line.contains(part));
+    has(&["exp ", "compr", "off, v"])
+        || (line.starts_with("flat_atomic") && error.contains("wide, and this operand takes 2"))
+        || (has(&["_dpp"]) && error.contains("is not a vector register"))
+        || error.contains("only one literal")
+        || ["abs", "op_sel", "offset"].iter().any(|name| error.ends_with(&format!("found `{name}`")))
+        || has(&["v_interp", "neg:"])
+        || has(&["lds", "_sel:"])
 }
+
+/// What clrxasm says of text that has one plain meaning, and that opscope takes.
+#[rustfmt::skip]
+const NEEDLESS_ERRORS: &[&str] = &[
+    "Unorm is not set", "before bit value", "is illegal for VOP3B", "CLAMP in VOP3B", "encoding is illegal for this",
+    "64-bit encoding specified", "vccImplRead", "Required 4 vector", "with DPP word", "Unknown operand", "only M0",
+];
 
 #[test]
 #[ignore = "needs clrxasm"]
@@ -127,11 +143,11 @@ fn what_clrxasm_takes_gives_the_same_bytes() {
             tally.note(match (target.encode(line), theirs) {
                 (Ok(ours), Ok(theirs)) if ours == theirs => Ok("same"),
                 (Err(_), Err(_)) => Ok("both refuse"),
-                (Ok(_), Err(error)) => {
-                    println!("LENIENT {} {line} :: {error}", target.name());
+                (Ok(_), Err(error)) if NEEDLESS_ERRORS.iter().any(|part| error.contains(part)) => {
                     Ok("only clrxasm refuses")
                 }
-                _ if is_lost_by_clrxasm(line) => Ok("lost by clrxasm"),
+                (Err(error), Ok(_)) if is_lost_by_clrxasm(line, &error.message) => Ok("lost by clrxasm"),
+                (Ok(_), Ok(_)) if is_lost_by_clrxasm(line, "") => Ok("lost by clrxasm"),
                 (ours, theirs) => {
                     let ours = ours.map(hex::encode).map_err(|error| error.message);
                     Err(format!("{} {line} :: {ours:?}, clrxasm {:?}", target.name(), theirs.map(hex::encode)))

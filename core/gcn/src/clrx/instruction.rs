@@ -15,25 +15,34 @@ use opscope_model::wording::quoted;
 use opscope_source::RegisterRange;
 use std::ops::Range;
 
-/// How many modifiers may be given again in one instruction.
-const MOST_REPEATS: usize = 8;
+/// More than any instruction has. It bounds the search for those that are given again.
+const MOST_MODIFIERS: usize = 16;
 
-/// The earlier place of the modifier at `at`, if it has one. It ends at a space that is not inside brackets.
-fn earlier_modifier(text: &str, at: usize) -> Option<Range<usize>> {
-    let mut cursor = Cursor { text, at };
-    cursor.eat("&");
-    let name = Some(cursor.word()).filter(|name| name.starts_with(char::is_alphabetic))?;
-    let mut starts = text[..at].match_indices([' ', '\t', '&']).map(|(space, _)| space + 1);
-    let start =
-        starts.find(|&start| !text[start..].starts_with(' ') && start < at && Cursor { text, at: start }.eat(name))?;
-    let mut depth = 0;
-    let end = text[start..at].find(|c: char| {
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        depth == 0 && (c.is_whitespace() || c == '&')
-    });
-    let is_modifier = !text[..start].trim_end().ends_with(',');
-    let joint = text[..start].trim_end().strip_suffix('&').map_or(start, str::len);
-    is_modifier.then(|| joint..end.map_or(at, |end| start + end))
+/// The words of `text` after its last operand. Spaces and `&` part them, except inside brackets.
+fn modifiers(text: &str) -> Vec<Range<usize>> {
+    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0);
+    // Only the counters of `s_waitcnt` follow the mnemonic with no operand between.
+    let mut skipped = 2 - usize::from(Cursor { text, at: 0 }.eat("s_waitcnt"));
+    for (at, byte) in text.bytes().chain([b' ']).enumerate() {
+        depth += i32::from(b"([".contains(&byte)) - i32::from(b")]".contains(&byte));
+        if depth == 0 && b" \t&,".contains(&byte) {
+            words.extend((start < at).then_some(start..at));
+            start = at + 1;
+            skipped = if byte == b',' { words.len() + 1 } else { skipped };
+        }
+    }
+    words.split_off(skipped.min(words.len()))
+}
+
+/// The first modifier that a later one of the same name overrules, with any `&` after it.
+fn overruled_modifier(text: &str) -> Option<Range<usize>> {
+    let (words, name) = (modifiers(text), |word: &Range<usize>| Cursor { text, at: word.start }.word());
+    let is_overruled = |index: &usize| {
+        let own = name(&words[*index]);
+        own.starts_with(char::is_alphabetic)
+            && words[index + 1..].iter().any(|later| name(later).eq_ignore_ascii_case(own))
+    };
+    (0..words.len().min(MOST_MODIFIERS)).find(is_overruled).map(|index| words[index].start..words[index + 1].start)
 }
 
 /// Matches the text as it is, or else as clrxasm bends it. Then the error becomes a warning.
@@ -54,7 +63,7 @@ fn match_leniently(
         return Ok((assembled, Some(Failure { notes, ..failure })));
     }
     scope.switches.set(strict);
-    let Some(earlier) = earlier_modifier(text, failure.span.start).filter(|_| repeats < MOST_REPEATS) else {
+    let Some(earlier) = overruled_modifier(text).filter(|_| repeats < MOST_MODIFIERS) else {
         return Err(failure);
     };
     let blanked = [&text[..earlier.start], &" ".repeat(earlier.len()), &text[earlier.end..]].concat();
@@ -75,6 +84,7 @@ pub fn encode(device: &'static Device, text: &str, scope: &ClrxScope) -> Result<
         let message = format!("`{suffix}` asks for {size} bytes, and with these operands the instruction has {has}");
         return Err(Failure::new(mnemonic.start..mnemonic.end + suffix.len(), message, None));
     }
+    let wide_half = wide_half(text, &assembled);
     for token in assembled.tokens.iter_mut().filter(|token| token.bit >= u64::BITS) {
         if LOST_BARS.mask() >> token.bit & 1 == 1 {
             let advice = "`neg_hi:[…]` sets the bits that a mixed-precision instruction reads as absolute values";
@@ -83,7 +93,19 @@ pub fn encode(device: &'static Device, text: &str, scope: &ClrxScope) -> Result<
         }
         (token.role, token.bit) = (Role::Opcode, 31);
     }
-    Ok((assembled, warning))
+    Ok((assembled, warning.or(wide_half)))
+}
+
+/// A float that clrxasm stores with 32 bits for a comparison of 16-bit floats.
+fn wide_half(text: &str, assembled: &Assembled) -> Option<Failure> {
+    let name = assembled.form.mnemonic;
+    let literal = assembled.tokens.iter().find(|token| token.role == Role::Immediate && token.bit == 32);
+    let span =
+        literal.filter(|_| name.starts_with("v_cmp") && name.ends_with("f16")).map(|it| it.span[0]..it.span[1])?;
+    let typed = text[span.clone()].trim_end_matches([')', ' ']);
+    let message = "as in clrxasm, this has 32 bits, of which the comparison reads the low 16";
+    let is_bare_float = typed.contains('.') && typed.ends_with(|c: char| c.is_ascii_digit() || c == '.');
+    is_bare_float.then(|| Failure::new(span, message, ["put `h` after it for a 16-bit float".to_owned()]))
 }
 
 /// What follows the `%` in `name = %v[0:3]`: registers, or an inline constant, which counts none.

@@ -56,9 +56,9 @@ fn names(name: &'static str, generation: Generation) -> (&'static str, Option<&'
 /// Any instruction can have a suffix. `_e32` and `_e64` speak of its length, which is checked once it is known.
 fn renamed(mut form: Form, mnemonic: &'static str) -> Form {
     let encodings: &[Encoding] = match form.variant {
-        "SDWA" => &[Encoding::Sdwa, Encoding::Long],
-        "DPP" => &[Encoding::Dpp, Encoding::Long],
-        "VOP1" | "VOP2" | "VOPC" | "VINTRP" if form.width == 32 => &[Encoding::Short],
+        "SDWA" => &[Encoding::Sdwa],
+        "DPP" => &[Encoding::Dpp],
+        "VOP1" | "VOP2" | "VOPC" | "VINTRP" => &[Encoding::Short],
         _ if form.width == 32 => &[Encoding::Short, Encoding::Long],
         _ => &[Encoding::Long],
     };

@@ -39,6 +39,11 @@ pub fn fold(form: &Form, word: Word) -> Word {
     folded
 }
 
+/// In an interpolation, the first source is the attribute.
+pub fn plain_first_source() -> Node {
+    require(bit(MASKS[0].1).and(MASKS[1].1, MASKS[1].1), |given| given == 0, "an attribute takes no modifier")
+}
+
 pub fn unset() -> Node {
     alias(NOWHERE.with(&Unset))
 }
@@ -69,17 +74,11 @@ pub fn scaling(position: u8) -> Node {
     either![omod(position), keyword(omod(position), &DECIMAL)]
 }
 
-fn any_source(device: &'static Device, shape: Shape, index: usize) -> Operand {
-    let (kind, lds) = (shape.sources[index], if index == 0 { takes::LDS_DIRECT } else { 0 });
+pub fn any_source(device: &'static Device, shape: Shape, index: usize) -> Operand {
+    let (kind, lds) = (shape.clrx_kind(index), if index == 0 { takes::LDS_DIRECT } else { 0 });
     // The mask of a class test is written as wide as the float.
     let count = if shape.is(COMPARES) { shape.sources[0] } else { kind }.registers();
     Operand { is_loose: true, ..Operand::new(device, kind, takes::VECTOR_SOURCE | lds).registers(count) }
-}
-
-/// In an instruction with no 32-bit form, a float has 32 bits unless the operand has 64.
-pub fn long_source(device: &'static Device, shape: Shape, index: usize) -> Operand {
-    let operand = any_source(device, shape, index);
-    if shape.is(ONLY_LONG) && operand.kind.registers() == 1 { Operand { kind: Type::F32, ..operand } } else { operand }
 }
 
 pub fn packed_source(slot: Field, operand: Operand, index: usize) -> Node {
@@ -136,7 +135,7 @@ pub fn long(device: &'static Device, shape: Shape) -> Node {
     let first = if shape.is(COMPARES) { mask.at(SDST) } else { result(device, shape, VDST) };
     let mut items = nodes![(count > 0).then_some(first), has_sdst.then(|| mask.at(carry))];
     for (index, slot) in SOURCES.into_iter().enumerate().take(count) {
-        let operand = bus.read(slot, long_source(device, shape, index));
+        let operand = bus.read(slot, any_source(device, shape, index));
         let abs = (!has_sdst).then(|| absolute(index, 8 + index as u8));
         items.push(signed(slot, operand, negation(index, 61 + index as u8), abs));
     }

@@ -62,12 +62,11 @@ pub fn image(device: &'static Device, Image { access, data, has_sampler, address
         _ => (&[1, 2, 3, 4, 5], BY_MASK),
     };
     let form = |&registers: &u16| {
-        // clrxasm takes no notice of `d16` in a gather.
-        let is_whole =
-            move |word: Word| device.is_clrx && data == Data::Gathered && 4 + bit(16).get(word) as u16 == registers;
-        let fits = require_of_word(VDATA.bits, move |word| count(word) == registers || is_whole(word), rule);
+        let fits = require_of_word(VDATA.bits, move |word| count(word) == registers, rule);
         seq![fits, vectors(device, registers).noting(rule).at(access.data(VDATA))]
     };
+    // clrxasm takes four registers for any gather.
+    let whole = (device.is_clrx && data == Data::Gathered).then(|| vectors(device, 4).at(VDATA).into());
     let mask = match data {
         _ if device.is_clrx => None,
         Data::Gathered => {
@@ -105,7 +104,12 @@ pub fn image(device: &'static Device, Image { access, data, has_sampler, address
         }),
         false => keyword(DMASK, &Components(Style::Hex)),
     };
-    let items = nodes![either(counts.iter().map(form)), address, resource, has_sampler.then(|| descriptor(4, SSAMP))];
+    let items = nodes![
+        either(counts.iter().map(form).chain(whole)),
+        address,
+        resource,
+        has_sampler.then(|| descriptor(4, SSAMP))
+    ];
     let modifiers = nodes![
         dmask,
         switch("unorm", 12, "The coordinates count texels, and do not run from 0 to 1."),

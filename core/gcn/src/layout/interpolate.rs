@@ -65,7 +65,11 @@ pub fn long(device: &'static Device, step: Step) -> Node {
         let op_sel = (device.generation() == Gfx9 && partial.is_some()).then(|| select(bits(11, 14)));
         let modified = high.bits.mask() | if step == Step::Move { 0 } else { bit(9).and(62, 62).mask() };
         let fits_short = move |word: Word| !is_half && word & modified == 0;
-        [nodes![high, op_sel], clrx_vector::long_modifiers(device, 3, false, fits_short)].concat()
+        [
+            nodes![high, op_sel, clrx_vector::plain_first_source()],
+            clrx_vector::long_modifiers(device, 3, false, fits_short),
+        ]
+        .concat()
     } else {
         let op_sel = (step == Step::HalfSecondSelecting).then(|| select(bits(11, 14)));
         nodes![is_half.then_some(high), clamp(15), op_sel, (!is_second).then(|| omod(59))]

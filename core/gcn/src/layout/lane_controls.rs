@@ -85,7 +85,11 @@ pub fn sdwa(device: &'static Device, shape: Shape) -> Node {
         if is_gfx9 {
             let doc = "A source: a vector register or, if the top bit is set, the code of a scalar or a constant.";
             slot = slot.over(slot.bits.and(low + 7, low + 7)).named(["src0", "src1"][index]).doc(doc);
-            let kind = if *kind == Type::Exponent && !device.is_clrx { Type::I16 } else { *kind };
+            let kind = match kind {
+                _ if device.is_clrx => shape.clrx_kind(index),
+                Type::Exponent => Type::I16,
+                _ => *kind,
+            };
             operand = bus.read(
                 slot,
                 Operand {

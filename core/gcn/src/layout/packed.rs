@@ -25,7 +25,7 @@ pub fn packed(device: &'static Device, shape: Shape) -> Node {
         if device.is_clrx {
             items.push(clrx_vector::packed_source(
                 slot,
-                bus.read(slot, clrx_vector::long_source(device, shape, index)),
+                bus.read(slot, clrx_vector::any_source(device, shape, index)),
                 index,
             ));
             continue;

@@ -80,6 +80,12 @@ impl Shape {
         Operand::new(device, kind, takes)
     }
 
+    /// What decides the width of a float in CLRX: 16 bits only in VOP1 and VOP2, and their longer forms.
+    pub fn clrx_kind(self, index: usize) -> Type {
+        let kind = self.sources[index];
+        if self.is(ONLY_LONG | COMPARES) && kind.registers() == 1 { Type::F32 } else { kind }
+    }
+
     /// `has_vcc` says that a mask which the instruction reads is `vcc`, and in no field.
     pub fn bus(self, has_vcc: bool) -> ConstantBus {
         let mut bus = ConstantBus::default();
@@ -176,7 +182,11 @@ pub fn with_literal(device: &'static Device, kind: Type, is_factor: bool) -> Nod
     let (literal, second) =
         (LITERAL.with(leak(Literal { is_fixed: true, ..first.literal() })), vectors(device, 1).at(VSRC1));
     let [middle, last] = if is_factor { [literal, second] } else { [second, literal] };
-    seq![operands(device, nodes![vectors(device, 1).at(SHORT_VDST), source(SRC0, first), middle, last]), bus.rule()]
+    seq![
+        operands(device, nodes![vectors(device, 1).at(SHORT_VDST), source(SRC0, first), middle, last]),
+        device.is_clrx.then(super::clrx_vector::unset),
+        bus.rule()
+    ]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
