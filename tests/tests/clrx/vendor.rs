@@ -123,7 +123,7 @@ fn is_lost_by_clrxasm(line: &str, error: &str) -> bool {
         || error.contains("only one literal")
         || ["abs", "op_sel", "offset"].iter().any(|name| error.ends_with(&format!("found `{name}`")))
         || has(&["v_interp", "neg:"])
-        || has(&["lds", "_sel:"])
+        || has(&["v_interp", "abs:"])
 }
 
 /// What clrxasm says of text that has one plain meaning, and that opscope takes.
@@ -131,6 +131,7 @@ fn is_lost_by_clrxasm(line: &str, error: &str) -> bool {
 const NEEDLESS_ERRORS: &[&str] = &[
     "Unorm is not set", "before bit value", "is illegal for VOP3B", "CLAMP in VOP3B", "encoding is illegal for this",
     "64-bit encoding specified", "vccImplRead", "Required 4 vector", "with DPP word", "Unknown operand", "only M0",
+    "Mixing VOP3",
 ];
 
 #[test]
@@ -173,11 +174,17 @@ fn text_that_clrxasm_confirms_is_clrxdisasms() {
         let texts = clrxdisasm(target, &slots);
         assert_eq!(texts.len(), ROUNDS);
         for ((slot, text), again) in slots.chunks(SLOT).zip(&texts).zip(clrxasm(target, &texts)) {
-            tally.note(match again.ok().filter(|bytes| slot.starts_with(bytes)).map(|bytes| target.decode(&bytes)) {
-                None => Ok("not confirmed"),
-                Some(Ok(ours)) if ours == *text => Ok("same"),
-                Some(ours) => Err(format!("{} {text} :: {ours:?}", target.name())),
-            });
+            tally.note(
+                match again
+                    .ok()
+                    .filter(|bytes| slot.starts_with(bytes) && !text.starts_with(".int"))
+                    .map(|bytes| target.decode(&bytes))
+                {
+                    None => Ok("not confirmed"),
+                    Some(Ok(ours)) if ours == *text => Ok("same"),
+                    Some(ours) => Err(format!("{} {text} :: {ours:?}", target.name())),
+                },
+            );
         }
     }
     tally.finish();

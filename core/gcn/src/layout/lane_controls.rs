@@ -85,6 +85,7 @@ pub fn sdwa(device: &'static Device, shape: Shape) -> Node {
         if is_gfx9 {
             let doc = "A source: a vector register or, if the top bit is set, the code of a scalar or a constant.";
             slot = slot.over(slot.bits.and(low + 7, low + 7)).named(["src0", "src1"][index]).doc(doc);
+            let lds = if device.is_clrx && index == 0 { takes::LDS_DIRECT } else { 0 };
             let kind = match kind {
                 _ if device.is_clrx => shape.clrx_kind(index),
                 Type::Exponent => Type::I16,
@@ -95,7 +96,7 @@ pub fn sdwa(device: &'static Device, shape: Shape) -> Node {
                 Operand {
                     flip: VGPR,
                     is_loose: device.is_clrx,
-                    ..Operand::new(device, kind, takes::VECTOR_SOURCE).registers(count)
+                    ..Operand::new(device, kind, takes::VECTOR_SOURCE | lds).registers(count)
                 },
             );
         }
