@@ -31,6 +31,8 @@ pub enum Command {
     Link(Link),
     /// Answer one line for each line of standard input
     Batch(Batch),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     /// List the targets
     Targets {
         /// Print JSON

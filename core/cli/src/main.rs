@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod commands;
 mod compile;
+mod completions;
 mod files;
 mod includes;
 mod report;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Command::Run(run) => compile::run(&run, &output),
         Command::Link(link) => commands::link(&link, &output),
         Command::Batch(batch) => batch::run(&batch, &output),
+        Command::Completions { shell } => output.write(completions::script(shell)),
         Command::Targets { json } => commands::targets(json, &output),
     };
     result.map_or_else(Stop::exit, |()| ExitCode::SUCCESS)

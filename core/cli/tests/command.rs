@@ -112,3 +112,14 @@ fn hex_with_a_stray_control_character_is_not_taken_for_raw_code() {
     let (status, _, errors) = opscope(&["disasm", "--arch", "sm_52", "-"], "01 00 87 00 80 07 98 4c\0\n");
     assert!(status == 1 && errors.contains("is not hex"), "{errors}");
 }
+
+#[test]
+fn completions_offer_commands_flags_and_targets() {
+    for shell in ["elvish", "fish", "powershell", "zsh"] {
+        let (status, script, _) = opscope(&["completions", shell], "");
+        assert!(status == 0 && script.contains("disasm") && script.contains("stop-after"), "{shell}");
+    }
+    let (_, script, _) = opscope(&["completions", "bash"], "");
+    let ask = "COMP_WORDS=(opscope asm --arch gfx9); COMP_CWORD=3; _opscope opscope gfx9 --arch; echo ${COMPREPLY[@]}";
+    assert_cmd::Command::new("bash").write_stdin(script + ask).assert().stdout("gfx900 gfx906\n");
+}

@@ -86,9 +86,12 @@ named! {
 named! {
     /// A language that can call the generated C++.
     Binding {
+        /// A header for the library.
         #[default]
         Cpp = "cpp",
+        /// An extension module.
         Python = "python",
+        /// A class that calls the library through JNI.
         Java = "java",
     }
 }
@@ -112,6 +115,7 @@ pub struct CompileOptions {
     pub file_name: String,
     /// By default the text decides.
     pub language: Option<KernelLanguage>,
+    /// `gen9` by default.
     pub target: CompileTarget,
     /// The type of every number in a Python kernel.
     pub number_type: NumberType,
@@ -133,6 +137,7 @@ pub struct Stage {
     pub name: String,
     /// A sentence on what this stage does.
     pub doc: String,
+    /// The program as this stage prints it.
     pub text: String,
     /// For each line of `text`, the line of the source that it comes from, counted from 1.
     pub source_lines: Vec<Option<usize>>,
@@ -144,6 +149,7 @@ pub struct Stage {
 pub struct GeneratedFile {
     /// A relative path, with `/` between folders.
     pub name: String,
+    /// What the file holds.
     pub text: String,
 }
 
@@ -168,7 +174,9 @@ pub enum ArgumentKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Argument {
+    /// Its name in the source.
     pub name: String,
+    /// How many values it has, and whose they are.
     pub kind: ArgumentKind,
     /// For a Flint buffer, the type that the program reads or writes it as.
     pub number_type: NumberType,
@@ -199,7 +207,9 @@ impl Argument {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Compilation {
+    /// What the source was read as.
     pub language: KernelLanguage,
+    /// What a run of it takes and gives, in order.
     pub arguments: Vec<Argument>,
     /// Without errors, the last one is what was asked for. A `gen9` stage is assembly that gives `code`.
     pub stages: Vec<Stage>,
@@ -207,6 +217,7 @@ pub struct Compilation {
     pub code: Vec<u8>,
     /// For C++, a folder's worth: the source, the bindings that were asked for, and `build.sh`.
     pub files: Vec<GeneratedFile>,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -221,6 +232,7 @@ impl Compilation {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Buffer {
+    /// Its name in the source.
     pub name: String,
     /// In a Python kernel's inputs, [`RunOptions::number_type`] takes its place.
     pub number_type: NumberType,
@@ -229,6 +241,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    /// A buffer to put in [`RunOptions::inputs`].
     pub fn new(name: impl Into<String>, number_type: NumberType, values: Vec<f64>) -> Self {
         Self { name: name.into(), number_type, values }
     }
@@ -242,6 +255,7 @@ pub struct RunOptions {
     pub file_name: String,
     /// By default the text decides.
     pub language: Option<KernelLanguage>,
+    /// The interpreter by default.
     pub machine: Machine,
     /// The type of every number in a Python kernel.
     pub number_type: NumberType,
@@ -262,6 +276,7 @@ pub struct Run {
     pub outputs: Vec<Buffer>,
     #[doc(hidden)]
     pub trace: Trace,
+    /// Errors and warnings.
     pub diagnostics: Vec<Diagnostic>,
 }
 

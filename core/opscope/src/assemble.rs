@@ -35,7 +35,9 @@ pub struct AssembleOptions<'a> {
     pub tokens: bool,
     /// Symbols that are set before the first line.
     pub defines: &'a [(&'a str, i64)],
+    /// Without it, `.include` is an error.
     pub read_include: Option<ReadInclude<'a>>,
+    /// Without it, `.incbin` is an error.
     pub read_binary: Option<ReadBinary<'a>>,
 }
 
@@ -51,6 +53,18 @@ impl Resolver for AssembleOptions<'_> {
 
 impl Target {
     /// Assembles a source. All problems are reported, and good lines still get their bytes.
+    ///
+    /// ```
+    /// let target = opscope::Target::new("gfx900")?;
+    /// let mut options = opscope::AssembleOptions::default();
+    /// options.defines = &[("COUNT", 4)];
+    /// let assembly = target.assemble("s_mov_b32 s0, COUNT\ns_nop v1\ns_endpgm", &options);
+    /// assert_eq!(assembly.code[..4], [0x84, 0x00, 0x80, 0xbe]);
+    ///
+    /// let places = assembly.diagnostics.iter().filter_map(|error| error.place.as_ref());
+    /// assert_eq!(places.map(|place| place.line).collect::<Vec<_>>(), [2]);
+    /// # Ok::<(), opscope::Diagnostic>(())
+    /// ```
     pub fn assemble(&self, source: &str, options: &AssembleOptions) -> Assembly {
         let mut assembled = self.run_assembler(source, options);
         let is_clean = !assembled.diagnostics.iter().any(Diagnostic::is_error);

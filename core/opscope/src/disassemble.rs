@@ -14,6 +14,7 @@ const KERNELS_LISTED: usize = 8;
 pub struct DisassembleOptions<'a> {
     /// What diagnostics call the input.
     pub file_name: &'a str,
+    /// Whether to detect what the input is, or to take it as raw code, hex bytes or hex words.
     pub reading: Reading,
     /// One kernel of a container or a listing. By default, all of its code.
     pub kernel: Option<&'a str>,
@@ -24,6 +25,15 @@ pub struct DisassembleOptions<'a> {
 }
 
 /// Lists a container's target, kernels, sections and symbols.
+///
+/// ```
+/// let mut options = opscope::AssembleOptions::default();
+/// options.format = Some("cubin");
+/// let assembly = opscope::Target::new("sm_10")?.assemble(".entry idle\n{\nnop.end\n}", &options);
+/// let info = opscope::inspect(&assembly.container.unwrap_or_default())?;
+/// assert_eq!(info.kernels[0].name, "idle");
+/// # Ok::<(), opscope::Diagnostic>(())
+/// ```
 pub fn inspect(container: &[u8]) -> Result<ContainerInfo, Diagnostic> {
     let cause =
         if container.starts_with(ELF_MAGIC) { UNKNOWN_ELF } else { "this is not a container that opscope reads" };
@@ -38,7 +48,16 @@ pub(crate) fn open(bytes: &[u8]) -> Result<Option<(&'static dyn Family, Module)>
 }
 
 impl Target {
-    /// Disassembles a container or raw code.
+    /// Disassembles a container or raw code, to source that assembles to the same bytes.
+    ///
+    /// ```
+    /// let target = opscope::Target::new("gfx900")?;
+    /// let code = [0x00, 0x00, 0x81, 0xbf];
+    /// let source = target.disassemble(&code, &Default::default())?.source;
+    /// assert!(source.contains("s_endpgm"));
+    /// assert_eq!(target.assemble(&source, &Default::default()).code, code);
+    /// # Ok::<(), opscope::Diagnostic>(())
+    /// ```
     pub fn disassemble(&self, bytes: &[u8], options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
         match if options.reading == Reading::Raw { None } else { open(bytes)? } {
             Some((family, module)) if family.name() == self.family.name() => self.disassemble_module(&module, options),
@@ -60,6 +79,12 @@ impl Target {
     }
 
     /// Disassembles text: hex in any common form, a vendor's listing, or a container that is text.
+    ///
+    /// ```
+    /// let disassembly = opscope::Target::new("gfx900")?.disassemble_text("0xbf810000", &Default::default())?;
+    /// assert!(disassembly.source.contains("s_endpgm"));
+    /// # Ok::<(), opscope::Diagnostic>(())
+    /// ```
     pub fn disassemble_text(&self, text: &str, options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
         if open(text.as_bytes())?.is_some() {
             return self.disassemble(text.as_bytes(), &DisassembleOptions { reading: Reading::Auto, ..*options });

@@ -37,6 +37,16 @@ impl Target {
     /// Explains each instruction in assembly or hex. A reading other than `Auto` says that the text is hex.
     ///
     /// The explanations come with any warnings.
+    ///
+    /// ```
+    /// let target = opscope::Target::new("gfx900")?;
+    /// let (explanations, _warnings) = target.explain("0xbf810000", opscope::Reading::Auto).unwrap_or_default();
+    /// assert_eq!(explanations[0].text, "s_endpgm");
+    /// for field in &explanations[0].fields {
+    ///     println!("{} in bits {}: {}", field.name, field.bit_list(), field.doc);
+    /// }
+    /// # Ok::<(), opscope::Diagnostic>(())
+    /// ```
     pub fn explain(
         &self,
         text: &str,

@@ -11,7 +11,19 @@
 //! # Ok::<(), opscope::Diagnostic>(())
 //! ```
 //!
-//! Each family of GPUs is a Cargo feature, as is `compilers`, and all are on by default. Nothing here reads or writes a file.
+//! | Job | Start at |
+//! |---|---|
+//! | Choose a GPU | [`Target::new`], [`Target::named_in`], [`targets`] |
+//! | Assemble a source | [`Target::assemble`] |
+//! | Disassemble code, a container or hex text | [`Target::disassemble`], [`Target::disassemble_text`] |
+//! | Work on one instruction | [`Target::encode`], [`Target::decode`], [`Target::explain`] |
+//! | List what a container holds | [`inspect`] |
+#![cfg_attr(feature = "compilers", doc = "| Compile or run a Python kernel or Flint IR | [`compile()`], [`run`] |")]
+//!
+//! The Cargo features are `maxwell`, `tesla`, `gcn`, `gen9` and `compilers`, and all are on by default. Nothing here
+//! reads or writes a file.
+
+#![warn(missing_docs)]
 
 mod assemble;
 #[cfg(feature = "compilers")]

@@ -69,6 +69,7 @@ impl Target {
         self.family.target_name(self.mode)
     }
 
+    /// The assembler language in use.
     pub fn dialect(&self) -> &'static str {
         self.family.dialects()[self.mode.dialect]
     }
