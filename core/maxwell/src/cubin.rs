@@ -1,8 +1,10 @@
 //! Reads ELF cubins. Each function has a section `.text.NAME`, and its resources in sections named after it.
 
+use crate::control::read_instruction;
 use object::elf::{FileHeader32, FileHeader64, SHF_EXECINSTR, SHT_SYMTAB, STT_SECTION};
 use object::read::elf::{FileHeader, Rel, Rela, SectionHeader, Sym};
 use object::{LittleEndian as Le, SymbolIndex};
+use opscope_encoding::{Bits, bits};
 use opscope_model::{Diagnostic, limits};
 use opscope_source::{Kernel, Module, Relocation, Section, Symbol};
 use std::collections::BTreeMap;
@@ -15,7 +17,15 @@ const EIATTR_PARAM_CBANK: u8 = 0x0a;
 const EIATTR_KPARAM_INFO: u8 = 0x17;
 const EIATTR_MIN_STACK_SIZE: u8 = 0x12;
 const EIATTR_CBANK_PARAM_SIZE: u8 = 0x19;
+pub const EIATTR_INDIRECT_BRANCH_TARGETS: u8 = 0x34;
 pub const EIFMT_SVAL: u8 = 4;
+/// The top 12 bits of the instruction.
+pub const BRX: u64 = 0xe25;
+/// In the `sh_info` of a section of code.
+pub const SYMBOL_INDEX: Bits = bits(0, 23);
+pub const REGISTER_COUNT: Bits = bits(24, 31);
+/// In its `sh_flags`.
+pub const BARRIER_COUNT: Bits = bits(20, 26);
 
 pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
     if bytes.starts_with(&FATBIN_MAGIC) {
@@ -83,10 +93,10 @@ fn read<Elf: FileHeader<Endian = Le>>(bytes: &[u8]) -> Result<Module, Box<dyn st
         let parameters = attributes(data(&format!(".nv.info.{name}")), EIATTR_CBANK_PARAM_SIZE).next();
         let (info, flags): (u32, u64) = (header.sh_info(Le), header.sh_flags(Le).into());
         let resources = vec![
-            ("registers", u64::from(info >> 24)),
-            ("barriers", flags >> 20 & 0x7f),
+            ("registers", REGISTER_COUNT.get(info.into())),
+            ("barriers", BARRIER_COUNT.get(flags.into())),
             ("bytes of shared memory", size_of(".nv.shared")),
-            ("bytes of stack", stacks.get(&(info & 0xff_ffff)).copied().unwrap_or(0).into()),
+            ("bytes of stack", stacks.get(&(SYMBOL_INDEX.get(info.into()) as u32)).copied().unwrap_or(0).into()),
             (
                 "bytes of parameters",
                 parameters.and_then(|value| value.try_into().ok()).map_or(0, u16::from_le_bytes).into(),
@@ -96,6 +106,44 @@ fn read<Elf: FileHeader<Endian = Le>>(bytes: &[u8]) -> Result<Module, Box<dyn st
         module.kernels.push(Kernel { name: name.to_owned(), section: index, range: 0..section.bytes.len(), resources });
     }
     Ok(module)
+}
+
+fn info_of<'a>(module: &'a Module, kernel: &Kernel) -> &'a [u8] {
+    let info = module.sections.iter().find(|section| section.name.strip_prefix(".nv.info.") == Some(&kernel.name));
+    info.map_or(&[], |section| &section.bytes)
+}
+
+/// A branch to one of several places.
+#[derive(Clone)]
+pub struct Indirect {
+    pub address: u64,
+    pub targets: Vec<u64>,
+}
+
+/// The kernel's `BRX` instructions that have a table.
+pub fn jump_tables(module: &Module, kernel: &Kernel) -> Vec<Indirect> {
+    let (code, mut tables) = (&module.sections[kernel.section].bytes, Vec::new());
+    for record in attributes(info_of(module, kernel), EIATTR_INDIRECT_BRANCH_TARGETS).map(words) {
+        let mut rest = &record[..];
+        while let [address, _, count, more @ ..] = rest
+            && let Some((targets, more)) = more.split_at_checked(*count as usize)
+        {
+            let is_table = read_instruction(code, *address as usize) as u64 >> 52 == BRX && !targets.is_empty();
+            tables.extend(is_table.then(|| Indirect { address: *address, targets: targets.to_vec() }));
+            rest = more;
+        }
+    }
+    tables
+}
+
+/// A label for each target, by its first entry in the tables, so that a source says where the cases went.
+pub fn case_labels(kernel: &Kernel, tables: &[Indirect]) -> BTreeMap<u64, String> {
+    let name = kernel.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let mut labels = BTreeMap::new();
+    for (entry, target) in tables.iter().flat_map(|table| &table.targets).enumerate() {
+        labels.entry(*target).or_insert_with(|| format!("CASE{entry}_{name:.4096}"));
+    }
+    labels
 }
 
 /// A kernel's parameter in constant bank 0.
@@ -108,8 +156,7 @@ pub struct Parameter {
 
 /// A kernel's parameters by their numbers.
 pub fn parameters(module: &Module, kernel: &Kernel) -> BTreeMap<u32, Parameter> {
-    let info = module.sections.iter().find(|section| section.name.strip_prefix(".nv.info.") == Some(&kernel.name));
-    let info = info.map_or(&[][..], |section| &section.bytes);
+    let info = info_of(module, kernel);
     let first = attributes(info, EIATTR_PARAM_CBANK).find_map(two_words).map_or(0, |(_, bank)| bank & 0xffff);
     let parameter = |value: &[u8]| {
         let (place, shape) = two_words(value.get(4..)?)?;
@@ -148,4 +195,8 @@ fn attributes(data: &[u8], wanted: u8) -> impl Iterator<Item = &[u8]> {
 pub fn two_words(value: &[u8]) -> Option<(u32, u32)> {
     let (first, second) = value.split_first_chunk()?;
     Some((u32::from_le_bytes(*first), u32::from_le_bytes(*second.first_chunk()?)))
+}
+
+pub fn words(value: &[u8]) -> Vec<u64> {
+    value.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word).into()).collect()
 }

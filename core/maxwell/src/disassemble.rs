@@ -1,6 +1,7 @@
 //! Writes code as source that assembles to the same bytes.
 
 use crate::control::{BUNDLE_BYTES, DEFAULT_CONTROL, SLOT, WORD_BYTES, is_plausible, slot_bits, with_slot};
+use crate::cubin::{BRX, case_labels, jump_tables};
 use crate::instruction::{decode, decode_with_prefix};
 use crate::isa::table;
 use crate::level::Sm;
@@ -11,6 +12,7 @@ use opscope_model::Diagnostic;
 use opscope_model::wording::count;
 use opscope_source::{Kernel, Module, Section};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 const BUNDLE_WORDS: usize = BUNDLE_BYTES / WORD_BYTES;
 /// The top byte of every instruction that has a relative target.
@@ -25,6 +27,7 @@ pub fn disassemble(sm: Sm, module: &Module, only: Option<usize>, annotate: bool)
         }
         let mut code = Code::new(sm, &module.sections[index], kernel.is_some());
         code.number_labels(".L", &mut next_label);
+        code.label_cases(module, kernel);
         writer.note_relocations(module, index);
         code.write(&mut writer, &|_, _| None);
     }
@@ -63,6 +66,8 @@ pub struct Code<'a> {
     base: u64,
     pub is_bundled: bool,
     labels: Labels,
+    /// Labels for the targets of jump tables.
+    cases: Labels,
     /// Whether the label for the first instruction of a bundle goes before its control word.
     pub labels_name_control: bool,
     /// Whether the assembler will finish the last bundle as it was.
@@ -86,6 +91,7 @@ impl<'a> Code<'a> {
             base,
             is_bundled,
             labels,
+            cases: Labels::default(),
             labels_name_control: true,
             has_ending: false,
             needs_nofill: false,
@@ -134,6 +140,17 @@ impl<'a> Code<'a> {
         self.labels = Labels::numbered(prefix, self.destinations(usize::MAX).into_iter().map(address), next);
     }
 
+    pub fn label_cases(&mut self, module: &Module, kernel: Option<&Kernel>) {
+        let Some(kernel) = kernel.filter(|_| self.words.iter().any(|word| word >> 52 == BRX)) else { return };
+        let place = |(target, name): (u64, String)| {
+            let is_late = !self.labels_name_control && self.is_control(target as usize / WORD_BYTES);
+            (i128::from(target) + if is_late { WORD_BYTES as i128 } else { 0 }, name)
+        };
+        let names: BTreeMap<i128, String> =
+            case_labels(kernel, &jump_tables(module, kernel)).into_iter().map(place).collect();
+        self.cases = Labels::named(names.keys().copied(), |address| names[&address].clone());
+    }
+
     pub fn write(&self, writer: &mut Writer, respell: Respell) {
         if self.base != 0 {
             writer.line(&format!(".base {:#x}", self.base));
@@ -145,8 +162,11 @@ impl<'a> Code<'a> {
         for (index, &word) in self.words.iter().enumerate() {
             let site = Site { address: self.address(index), label: &label };
             writer.label(&self.labels, site.address);
+            writer.label(&self.cases, site.address);
             if self.is_control(index) {
-                if self.rebuilt_control(index) != word || index + 1 == self.words.len() {
+                // The prefixes and the ending give all but the spare bit.
+                let is_given = if self.has_ending { word >> 63 == 0 } else { self.rebuilt_control(index) == word };
+                if !is_given || index + 1 == self.words.len() {
                     writer.line(&format!(".control {word:#018x}"));
                 }
                 continue;

@@ -14,6 +14,7 @@ mod isa;
 mod level;
 mod listing_state;
 mod maxas;
+mod patch;
 mod signs;
 mod timing;
 mod vendor;
@@ -93,6 +94,17 @@ impl Family for Maxwell {
             return maxas::assemble(mode.into(), input, true, false);
         }
         assemble::assemble(mode.into(), input, true)
+    }
+
+    fn patch(
+        &self,
+        mode: Mode,
+        container: &[u8],
+        module: &Module,
+        kernel: Option<&str>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        patch::patch(mode.into(), container, module, kernel, warnings)
     }
 
     fn timing(&self, mode: Mode, assembled: &Assembled) -> Vec<Timing> {

@@ -16,8 +16,8 @@ pub struct Dialect {
     pub gnu: Option<Gnu>,
     /// Whether CLRX's rules hold where they differ from GNU's.
     pub is_clrx: bool,
-    /// Whether a division with a remainder is an error.
-    pub exact_division: bool,
+    /// Whether results must be Perl's: truth is 1, `%` has the divisor's sign, and a fraction is an error.
+    pub is_perl: bool,
 }
 
 /// A function in an expression. `None` means that it does not take these arguments.
@@ -43,7 +43,7 @@ impl Dialect {
             blocks: &[],
             gnu: None,
             is_clrx: false,
-            exact_division: false,
+            is_perl: false,
         }
     }
 

@@ -94,6 +94,8 @@ pub struct Effects {
     pub is_conditional: bool,
     /// Whether it is a branch that is taken only if the whole warp takes it.
     pub is_unanimous: bool,
+    /// Whether it has a register for a result, be it `RZ`.
+    pub has_destination: bool,
     pub operands: Vec<Operand>,
     pub target: Option<i128>,
     pub reads_constant: bool,
@@ -149,6 +151,7 @@ impl Effects {
     }
 
     fn add_register(&mut self, field: &Field, word: Word) -> Option<usize> {
+        self.has_destination |= field.role == Role::Destination;
         let first = field.codec().register(Value::of(field, word))? as Place;
         let bit = Some(field.bits.first() as u8);
         // A form with no room for source c names its destination a second time.
@@ -240,10 +243,6 @@ impl Effects {
     /// The barriers that it waits on or counts down.
     pub fn waited(&self) -> u8 {
         self.waits | self.countdown.map_or(0, |(barrier, _)| 1 << barrier)
-    }
-
-    pub fn lacks_result(&self) -> bool {
-        self.writes().next().is_none()
     }
 
     pub fn writes(&self) -> impl Iterator<Item = &Operand> {

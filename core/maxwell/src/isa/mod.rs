@@ -95,6 +95,14 @@ fn describe(sm: Sm, word: Word) -> Option<(&'static Form, &'static Behaviour)> {
     table.index_of(word).map(|index| (&table.forms()[index], &behaviours[index]))
 }
 
+/// The value of the field of this name, if the text of `word` has it.
+pub fn field_value(sm: Sm, word: Word, name: &str) -> Option<u64> {
+    let mut value = None;
+    let mut visit = |field: &Field| value = value.or((field.name == name).then(|| field.bits.get(word)));
+    table(sm).form_of(word)?.syntax.visit_fields(word, &mut visit);
+    value
+}
+
 /// A map of the top byte, and one of the next five bits for each byte that several instructions share.
 pub fn encodings(sm: Sm) -> Vec<Encoding> {
     let top = bits(56, 63);

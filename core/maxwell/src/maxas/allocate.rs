@@ -63,7 +63,7 @@ fn variable_of(place: Place) -> Option<usize> {
 
 /// The register for each automatic name.
 pub fn choose(kernel: &Kernel, problems: &mut Vec<Problem>) -> Vec<Place> {
-    let (registers, clashes) = (kernel.registers, liveness::clashes(kernel));
+    let (registers, clashes) = (kernel.registers, liveness::clashes(kernel, true));
     let mut search = Search::new(kernel, &clashes);
     let used: Vec<usize> =
         (0..search.variables.len()).filter(|index| search.variables[*index].uses.is_some()).collect();
@@ -87,7 +87,10 @@ pub fn choose(kernel: &Kernel, problems: &mut Vec<Problem>) -> Vec<Place> {
         }
     }
     let register = |place: Place| variable_of(place).map_or(place, |index| chosen[index]);
-    let shared = clashes.iter().filter(|(one, other)| register(*one) == register(*other));
+    let is_shared = |(one, other): &&(Place, Place)| register(*one) == register(*other);
+    let certain =
+        if clashes.iter().any(|pair| is_shared(&pair)) { liveness::clashes(kernel, false) } else { Vec::new() };
+    let shared = certain.iter().filter(is_shared);
     let shared: BTreeMap<Place, Place> = shared.map(|&(one, other)| (one.max(other), one.min(other))).collect();
     for (own, other) in shared {
         let name = |place: Place| variable_of(place).map(|index| quoted(&registers.automatic[index].name));

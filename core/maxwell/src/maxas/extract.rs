@@ -52,6 +52,7 @@ pub fn disassemble(sm: Sm, module: &Module, only: Option<usize>, annotate: bool)
         code.words.truncate(body.map_or(usize::MAX, |length| length / WORD_BYTES));
         code.has_ending = body.is_some();
         code.number_labels("TARGET", &mut next_label);
+        code.label_cases(module, kernel);
         writer.note_relocations(module, index);
         let constants = constants.unwrap_or_default();
         code.write(&mut writer, &|line, start| name_constant(line, start, &constants));

@@ -26,9 +26,9 @@ impl Places {
     }
 }
 
-/// For each instruction and place, whether writing it ends the life of its old value. A guarded write does
-/// unless the same name has had a value in every thread: a pair of them often gives a name its first.
-fn find_ends(kernel: &Kernel) -> Vec<Vec<Place>> {
+/// For each instruction, the places whose old values it ends. A guarded write does so too, except that a wary search
+/// keeps a value that the same name has had in every thread.
+fn find_ends(kernel: &Kernel, is_wary: bool) -> Vec<Vec<Place>> {
     let mut has_value = BTreeSet::new();
     let ends = |index: usize| {
         let (effects, mut ends) = (&kernel.steps[index].effects, Vec::new());
@@ -37,7 +37,7 @@ fn find_ends(kernel: &Kernel) -> Vec<Vec<Place>> {
             if !effects.is_conditional || !has_value.contains(&name) {
                 ends.extend(written.places());
             }
-            has_value.extend((!effects.is_conditional).then_some(name));
+            has_value.extend((is_wary && !effects.is_conditional).then_some(name));
         }
         ends
     };
@@ -45,8 +45,8 @@ fn find_ends(kernel: &Kernel) -> Vec<Vec<Place>> {
 }
 
 /// Pairs of a register that is written and one whose value is still needed then, of which one at least is automatic.
-pub fn clashes(kernel: &Kernel) -> Vec<(Place, Place)> {
-    let (steps, ends) = (&kernel.steps, find_ends(kernel));
+pub fn clashes(kernel: &Kernel, is_wary: bool) -> Vec<(Place, Place)> {
+    let (steps, ends) = (&kernel.steps, find_ends(kernel, is_wary));
     let flow = Flow::of(steps);
     let none = Places(vec![0; (FIRST_AUTOMATIC as usize + kernel.registers.automatic.len()).div_ceil(64)]);
     let mut at_heads = vec![none.clone(); flow.heads.len()];

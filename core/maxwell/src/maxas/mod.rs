@@ -34,7 +34,7 @@ use std::ops::Range;
 use traced::Traced;
 
 const DIALECT: Dialect =
-    Dialect { block_comments: &[("/*", "*/"), ("<COMMENT>", "</COMMENT>")], exact_division: true, ..assemble::DIALECT };
+    Dialect { block_comments: &[("/*", "*/"), ("<COMMENT>", "</COMMENT>")], is_perl: true, ..assemble::DIALECT };
 
 const REGISTER_MAPPING: &str = "REGISTER_MAPPING";
 const CONSTANT_MAPPING: &str = "CONSTANT_MAPPING";

@@ -39,7 +39,6 @@ pub fn choose(kernel: &mut Kernel) -> Option<Problem> {
             reads.retain(|read| {
                 !is_result(read.name, read.place) && !matches!(effects.jump, Jump::Branch | Jump::Call | Jump::Push(_))
             });
-            reads.iter_mut().for_each(|read| read.is_stale |= is_overwritten(read.place));
         }
         for (source, position) in
             effects.banked().filter(|(source, _)| source.cache.is_some() || effects.unit != Unit::Double)
@@ -52,8 +51,9 @@ pub fn choose(kernel: &mut Kernel) -> Option<Problem> {
                 Some(earlier) => flags[earlier.index] |= Word::from(!earlier.is_stale) << (REUSE_BIT + position),
                 None => reads.truncate(REMEMBERED - 1),
             }
-            reads.insert(0, Read { name, place, index, is_stale: is_overwritten(place) });
+            reads.insert(0, Read { name, place, index, is_stale: false });
         }
+        positions.iter_mut().flatten().for_each(|read| read.is_stale |= is_overwritten(read.place));
     }
     let mut dropped = None;
     for ((step, flags), line) in kernel.steps.iter_mut().zip(flags).zip(&kernel.lines) {

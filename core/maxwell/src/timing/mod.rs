@@ -7,7 +7,7 @@ mod warnings;
 
 pub use warnings::warn;
 
-use crate::control::{BARRIERS_COUNT, DEFAULT_SLOT, REUSE, SLOT, STALL, YIELD, read_instruction};
+use crate::control::{BARRIERS_COUNT, DEFAULT_SLOT, READ, REUSE, SLOT, STALL, WRITE, YIELD, read_instruction};
 use crate::isa::behaviour::{PREDICATE_LATENCY, Unit};
 use crate::isa::effects::Effects;
 use crate::level::Sm;
@@ -50,6 +50,11 @@ impl Step {
     /// The barrier that it holds, by the field for reading or for writing.
     pub fn barrier(&self, field: &Field) -> Option<u8> {
         Some(field.bits.get(self.word) as u8).filter(|barrier| usize::from(*barrier) < BARRIERS_COUNT)
+    }
+
+    /// The barriers that it holds, as a mask.
+    pub fn held(&self) -> u8 {
+        [READ, WRITE].iter().filter_map(|field| self.barrier(field)).fold(0, |mask, barrier| mask | 1 << barrier)
     }
 
     /// Whether its slot is other than the one that an instruction with no prefix gets.

@@ -43,7 +43,17 @@ pub fn warn(assembler: &mut Assembler, steps: &[Step], lines: &[Line], naming: N
     let is_scheduled = steps.iter().any(Step::is_scheduled);
     worst.0.truncate(if is_scheduled { usize::MAX } else { 1 });
     let mut warnings = Vec::new();
+    // One wait mends all that a barrier holds, so it is asked for once.
+    let (mut asked, mut seen) = (0, 0);
     for (index, hazard) in worst.0 {
+        asked &= !steps[seen..index].iter().fold(0, |mask, step| mask | step.effects.waited() | step.held());
+        seen = index;
+        if let Kind::Unwaited { barriers, .. } = hazard.kind {
+            if asked & barriers != 0 {
+                continue;
+            }
+            asked |= wanted_barrier(&steps[hazard.earlier], hazard.kind).map_or(0, |barrier| 1 << barrier);
+        }
         let earlier = &steps[hazard.earlier];
         let culprit = format!(
             "the {} on {}",
@@ -55,7 +65,7 @@ pub fn warn(assembler: &mut Assembler, steps: &[Step], lines: &[Line], naming: N
     }
     for (index, step) in steps.iter().enumerate() {
         if matches!(step.effects.access, Access::Store(_))
-            && step.effects.lacks_result()
+            && !step.effects.has_destination
             && step.barrier(&WRITE).is_some()
         {
             let message =
@@ -77,6 +87,13 @@ pub fn warn(assembler: &mut Assembler, steps: &[Step], lines: &[Line], naming: N
     }
 }
 
+/// The barrier to wait on: the slow instruction's own, or else that of a later one on its unit.
+fn wanted_barrier(earlier: &Step, kind: Kind) -> Option<u8> {
+    let Kind::Unwaited { is_result, barriers, .. } = kind else { return None };
+    let own = [READ, WRITE].iter().skip(is_result.into()).find_map(|field| earlier.barrier(field));
+    own.or((0..BARRIERS_COUNT as u8).find(|barrier| barriers >> barrier & 1 == 1))
+}
+
 /// The message and the remedy.
 fn explain(kind: Kind, earlier: &Step, culprit: &str, name: &dyn Fn(Place) -> String) -> (String, String) {
     let too_short = |what: String, passed: u8, needed: u8| {
@@ -91,11 +108,10 @@ fn explain(kind: Kind, earlier: &Step, culprit: &str, name: &dyn Fn(Place) -> St
         Kind::EarlyWait { barrier, passed } => {
             too_short(format!("barrier {} from {culprit} is waited on", barrier + 1), passed, BARRIER_LATENCY)
         }
-        Kind::Unwaited { place, is_result, is_overwritten, barriers } => {
+        Kind::Unwaited { place, is_result, is_overwritten, .. } => {
             let (action, work) =
                 (if is_overwritten { "overwritten" } else { "used" }, if is_result { "write" } else { "read" });
-            let own = [READ, WRITE].iter().skip(is_result.into()).find_map(|field| earlier.barrier(field));
-            let barrier = own.or((0..BARRIERS_COUNT as u8).find(|barrier| barriers >> barrier & 1 == 1));
+            let barrier = wanted_barrier(earlier, kind);
             let awaited = barrier.map_or("a barrier".to_owned(), |barrier| format!("barrier {}", barrier + 1));
             let remedy = match barrier {
                 Some(barrier) => format!("add {:02x} to the wait mask, the first part of the prefix", 1 << barrier),

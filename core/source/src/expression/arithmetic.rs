@@ -91,9 +91,10 @@ impl Evaluator<'_> {
             Divide | UnsignedDivide | Remainder | UnsignedRemainder if b == 0 => {
                 return Err(self.invalid("division by zero"));
             }
-            Divide if self.dialect.exact_division && a % b != 0 => {
+            Divide if self.dialect.is_perl && a % b != 0 => {
                 return Err(self.invalid(format!("{a} divided by {b} is not a whole number")));
             }
+            Remainder if self.dialect.is_perl => Some((a % b + b) % b),
             Multiply => a.checked_mul(b),
             Divide => a.checked_div(b),
             UnsignedDivide => unsigned(a).checked_div(unsigned(b)),
@@ -111,7 +112,7 @@ impl Evaluator<'_> {
             Compare { orders, is_unsigned } => {
                 let order =
                     if is_unsigned { unsigned(a).cmp(&unsigned(b)) } else { self.wrapped(a).cmp(&self.wrapped(b)) };
-                Some(-i128::from(orders.contains(&order)))
+                Some(i128::from(orders.contains(&order)) * if self.dialect.is_perl { 1 } else { -1 })
             }
             Both => Some((a != 0 && b != 0).into()),
             Either => Some((a != 0 || b != 0).into()),

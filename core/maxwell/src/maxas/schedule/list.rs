@@ -11,6 +11,9 @@ use std::collections::VecDeque;
 const WINDOW: usize = 256;
 const WORK_FOR_EACH: usize = 1 << 12;
 const MOST_TRIES: usize = 256;
+const PLAIN_TRIES: usize = 8;
+/// The urgency that one cycle of a chain is worth.
+const CYCLE: i64 = 8;
 /// What a cycle counts for if it is lacking before the block, where the stall is not the scheduler's to set.
 const UNMENDABLE: u32 = 1 << 10;
 
@@ -28,7 +31,6 @@ pub struct Node<'a> {
     pub least_last_stall: u8,
 }
 
-#[derive(Default)]
 pub struct Schedule {
     /// Each node with its stall.
     pub order: Vec<(usize, u8)>,
@@ -37,6 +39,7 @@ pub struct Schedule {
 }
 
 /// How a try weighs the ready instructions.
+#[derive(Clone)]
 struct Policy {
     /// For each node; a higher one goes first.
     urgency: Vec<i64>,
@@ -47,7 +50,7 @@ struct Policy {
     is_cautious: bool,
 }
 
-pub struct Block<'a> {
+struct Block<'a> {
     nodes: &'a [Node<'a>],
     /// For each node, the edges that start at it, with the later node in place of the earlier.
     followers: Vec<Vec<Edge>>,
@@ -72,30 +75,53 @@ pub fn schedule(nodes: &[Node], can_delay_start: bool) -> Schedule {
     let (typical, shortest) = (block.heights(true), block.heights(false));
     let leaders = nodes.iter().filter(|node| !node.step.effects.unit.follows_in_pair()).count();
     let bound = (leaders.max(nodes.len() - leaders) as u32).max(shortest.iter().copied().max().unwrap_or(0) as u32);
-    let (mut random, mut best) = (Random::default(), None::<Schedule>);
-    let mut work = WORK_FOR_EACH * nodes.len().min(WORK_FOR_EACH);
-    for number in 0..MOST_TRIES {
-        // The first tries start slow instructions early. A later one wins only if it stalls less.
-        let (heights, noise) = (
-            if number < 2 { &typical } else { &shortest },
-            [1, 8, 32, 128][number.saturating_sub(4).min(1) * random.below(4)],
-        );
-        let policy = Policy {
-            urgency: heights.iter().map(|height| 8 * height + random.below(noise) as i64).collect(),
-            patience: if number < 8 { 1 << 40 } else { [1 << 40, 1 << 40, 64, 16][random.below(4)] },
-            thrift: if number < 8 { [1 << 30, 0][number % 2] } else { [1 << 30, 64, 16, 0][random.below(4)] },
-            is_cautious: number % 8 >= 4,
-        };
-        let tried = block.run(&policy, &mut work);
-        let best = match &mut best {
-            Some(best) if best.cost <= tried.cost => best,
-            best => best.insert(tried),
-        };
-        if best.cost <= (bound, 0) || (work == 0 && number >= 3) {
+    let (mut random, mut work) = (Random::default(), WORK_FOR_EACH * nodes.len().min(WORK_FOR_EACH));
+    // The first try starts slow instructions early. A later one wins only if it stalls less.
+    let mut leading = Policy::plain(&typical, 0);
+    let mut best = block.run(&leading, &mut work);
+    for number in 1..MOST_TRIES {
+        if best.cost <= (bound, 0) || (work == 0 && number >= PLAIN_TRIES / 2) {
             break;
         }
+        let policy = match number {
+            ..PLAIN_TRIES => Policy::plain(if number < 2 { &typical } else { &shortest }, number),
+            _ if number % 4 == 0 => {
+                Policy::plain(&shortest, random.below(PLAIN_TRIES)).varied(&mut random, nodes.len())
+            }
+            _ => leading.clone().varied(&mut random, nodes.len().div_ceil(8)),
+        };
+        let tried = block.run(&policy, &mut work);
+        if tried.cost <= best.cost {
+            leading = policy;
+        }
+        if tried.cost < best.cost {
+            best = tried;
+        }
     }
-    best.unwrap_or_default()
+    best
+}
+
+impl Policy {
+    /// Stalls least at each step, and among equals takes the longest chain. The variant's bits decide the rest.
+    fn plain(heights: &[i64], variant: usize) -> Policy {
+        let urgency = heights.iter().map(|height| CYCLE * height).collect();
+        Policy { urgency, patience: 1 << 40, thrift: [1 << 30, 0][variant % 2], is_cautious: variant & 4 != 0 }
+    }
+
+    fn varied(mut self, random: &mut Random, changes: usize) -> Policy {
+        let spread = CYCLE << random.below(5);
+        for _ in 0..changes {
+            let index = random.below(self.urgency.len());
+            self.urgency[index] += random.below(2 * spread as usize) as i64 - spread;
+        }
+        match random.below(8) {
+            0 => self.patience = [1 << 40, 8 * CYCLE, 2 * CYCLE][random.below(3)],
+            1 => self.thrift = [1 << 30, 8 * CYCLE, 2 * CYCLE, 0][random.below(4)],
+            2 => self.is_cautious = !self.is_cautious,
+            _ => {}
+        }
+        self
+    }
 }
 
 impl Block<'_> {

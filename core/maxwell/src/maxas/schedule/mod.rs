@@ -5,7 +5,7 @@ mod list;
 mod waits;
 
 use super::kernel::Kernel;
-use crate::control::{BARRIERS_COUNT, READ, STALL, WRITE, YIELD};
+use crate::control::{BARRIERS_COUNT, STALL, YIELD};
 use crate::isa::behaviour::{BARRIER_LATENCY, PREDICATE_LATENCY, Unit};
 use crate::timing::flow::Flow;
 use crate::timing::in_flight::{Hazard, Observer};
@@ -33,8 +33,7 @@ fn set_stall(step: &mut Step, stall: u8) {
 
 /// The cycles that must lie between two instructions.
 fn distance(earlier: &Step, later: &Step) -> u8 {
-    let is_waited =
-        [READ, WRITE].iter().filter_map(|field| earlier.barrier(field)).any(|it| later.effects.waits >> it & 1 == 1);
+    let is_waited = earlier.held() & later.effects.waits != 0;
     let results =
         || earlier.effects.writes().filter(|_| !earlier.effects.unit.needs_barrier()).flat_map(|it| it.places());
     let sources = later.effects.reads().filter(|source| results().any(|place| source.places().contains(&place)));
