@@ -50,7 +50,7 @@ pub fn check_word(table: &Table, word: Word, scope: &dyn Scope) -> Result<(), St
     if let Some(field) = explanation.fields.iter().find(|field| has_no_meaning(&field.meaning)) {
         return fault(format!("`{}` has no meaning", field.name));
     }
-    match parse(table.forms().iter().filter(|other| other.mnemonic == form.mnemonic), &text, scope) {
+    match parse(table.named(form.mnemonic), &text, scope) {
         Ok(encoded) if encoded.word ^ decoded.stray == word => Ok(()),
         Ok(encoded) => fault(format!("assembles to {:#x}, with {:#x} reported as stray", encoded.word, decoded.stray)),
         Err(failure) => fault(failure.message),

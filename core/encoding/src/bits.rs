@@ -38,24 +38,34 @@ impl Bits {
         self
     }
 
+    #[inline]
     fn parts(&self) -> impl Iterator<Item = (u32, u32)> {
         self.parts.iter().take(self.count.into()).map(|&(low, width)| (low.into(), width.into()))
     }
 
     /// The position of the value's least significant bit.
+    #[inline]
     pub fn first(&self) -> u32 {
         self.parts[0].0.into()
     }
 
+    #[inline]
     pub fn width(&self) -> u32 {
-        self.parts().map(|(_, width)| width).sum()
+        if self.count == 1 { self.parts[0].1.into() } else { self.parts().map(|(_, width)| width).sum() }
     }
 
+    #[inline]
     pub fn mask(&self) -> Word {
         self.place(u64::MAX)
     }
 
+    #[inline]
     pub fn get(&self, word: Word) -> u64 {
+        let (low, width) = self.parts[0];
+        if self.count == 1 { (word >> low) as u64 & u64::MAX >> (64 - width) } else { self.get_parts(word) }
+    }
+
+    fn get_parts(&self, word: Word) -> u64 {
         let (mut value, mut filled) = (0, 0);
         for (low, width) in self.parts() {
             value |= ((word >> low) as u64 & ones(width)) << filled;
@@ -65,7 +75,13 @@ impl Bits {
     }
 
     /// A word that has the low bits of `value` in these bits, and zeros elsewhere.
-    pub fn place(&self, mut value: u64) -> Word {
+    #[inline]
+    pub fn place(&self, value: u64) -> Word {
+        let (low, width) = self.parts[0];
+        if self.count == 1 { Word::from(value & u64::MAX >> (64 - width)) << low } else { self.place_parts(value) }
+    }
+
+    fn place_parts(&self, mut value: u64) -> Word {
         let mut word = 0;
         for (low, width) in self.parts() {
             word |= Word::from(value & ones(width)) << low;
@@ -79,6 +95,7 @@ impl Bits {
     }
 }
 
+#[inline]
 pub(crate) fn ones(width: u32) -> u64 {
     !u64::MAX.unbounded_shl(width)
 }

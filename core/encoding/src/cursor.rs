@@ -5,27 +5,58 @@ pub struct Cursor<'a> {
     pub at: usize,
 }
 
+#[inline]
 pub(crate) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static IS_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD[usize::from(byte)]
 }
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub fn rest(&self) -> &'a str {
         self.text.get(self.at..).unwrap_or("")
     }
 
-    fn byte(&self) -> Option<u8> {
+    #[inline]
+    pub fn byte(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }
 
+    #[inline]
     pub fn skip_spaces(&mut self) {
-        while self.byte().is_some_and(|byte| byte.is_ascii_whitespace()) {
+        while self.byte().is_some_and(|byte| byte <= b' ' && byte.is_ascii_whitespace()) {
             self.at += 1;
         }
     }
 
     /// Moves past `pattern` if it comes next and does not end in the middle of a word.
+    #[inline]
     pub fn eat(&mut self, pattern: &str) -> bool {
+        // Most tries fail at the first character.
+        match (pattern.as_bytes().first(), self.byte()) {
+            (Some(&wanted @ b'!'..), Some(found @ b'!'..)) if (wanted ^ found) & !0x20 != 0 => false,
+            _ => self.eat_exactly(pattern).unwrap_or_else(|| self.eat_loosely(pattern)),
+        }
+    }
+
+    /// Decides at once where the text is just as the pattern has it.
+    fn eat_exactly(&mut self, pattern: &str) -> Option<bool> {
+        let (rest, wanted) = (self.text.as_bytes().get(self.at..)?, pattern.as_bytes().trim_ascii_end());
+        let is_same = if let [only] = wanted { rest.first() == Some(only) } else { rest.starts_with(wanted) };
+        let last = *pattern.as_bytes().last().filter(|_| is_same)?;
+        let splits_word = is_word_byte(last) && rest.get(wanted.len()).is_some_and(|byte| is_word_byte(*byte));
+        self.at += if splits_word { 0 } else { wanted.len() };
+        Some(!splits_word)
+    }
+
+    fn eat_loosely(&mut self, pattern: &str) -> bool {
         let mut ahead = *self;
         let mut previous = b' ';
         for wanted in pattern.bytes() {
@@ -49,6 +80,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the letters, digits and underscores that come next.
+    #[inline]
     pub fn word(&mut self) -> &'a str {
         self.skip_spaces();
         let start = self.at;

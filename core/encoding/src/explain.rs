@@ -1,9 +1,8 @@
 use crate::bits::gather;
 use crate::codec::{Site, Value};
 use crate::cursor::is_word_byte;
-use crate::print::{Sink, print_into};
 use crate::table::illegality;
-use crate::{Field, Form, Table, Word, ranges};
+use crate::{Field, Form, Table, Template, Word, ranges};
 use opscope_model::{Explanation, FieldInfo, LegalValue, Role, build, hex_bytes, sort_by_rank};
 use std::ops::Range;
 
@@ -19,7 +18,7 @@ struct Tokens<'a> {
     fields: Vec<(&'a Field, Vec<Range<usize>>)>,
 }
 
-impl<'a> Sink<'a> for Tokens<'a> {
+impl<'a> Tokens<'a> {
     fn token(&mut self, field: Option<&'a Field>, span: Range<usize>) {
         let Some(field) = field else { return self.fixed.push(span) };
         match self.fields.iter_mut().find(|(known, _)| known.bits == field.bits) {
@@ -44,7 +43,8 @@ impl Table {
 /// Explains `word` as `form`. Fields that lie past the form's width are included; a family moves them to a layout.
 pub fn describe(form: &Form, word: Word, site: &Site) -> Explanation {
     let (mut text, mut tokens) = (String::new(), Tokens::default());
-    let printed = print_into(&form.syntax, word, site, &mut text, &mut tokens);
+    let printed =
+        Template::new(form).print_into(word, site, &mut text, Some(&mut |field, span| tokens.token(field, span)));
     let mut fields = Vec::new();
     if form.opcode.mask != 0 {
         let meaning = [form.mnemonic, form.variant].join(if form.variant.is_empty() { "" } else { ", " });

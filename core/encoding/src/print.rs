@@ -1,4 +1,6 @@
-use crate::codec::{Site, Value};
+//! Prints a word by a template.
+
+use crate::codec::{Codec, Site, Value};
 use crate::{Field, Node, Word};
 use std::ops::Range;
 
@@ -13,80 +15,155 @@ pub struct Printed<'a> {
     pub illegal: Option<&'a Node>,
 }
 
-/// Receives each field with its text, and fixed text with no field.
-pub(crate) trait Sink<'a> {
-    fn token(&mut self, field: Option<&'a Field>, span: Range<usize>);
+/// Receives each field with its text, and fixed text with no field. Plain decoding has none.
+pub(crate) type Sink<'a, 'b> = Option<&'b mut dyn FnMut(Option<&'a Field>, Range<usize>)>;
+
+/// A node of a template, or a choice among them. A step that fails its test goes on at `otherwise`.
+pub(crate) enum Step<'a> {
+    Text { text: &'static str, node: &'a Node },
+    Field { mask: Word, width: u32, silent: Option<u64>, field: &'a Field, codec: &'a dyn Codec, node: &'a Node },
+    Fixed { mask: Word, value: Word, text: &'static str, node: &'a Node },
+    Require(&'a Node),
+    TestBits { mask: Word, value: Word, otherwise: usize },
+    TestRule { rule: &'a Node, otherwise: usize },
+    Jump(usize),
 }
 
-/// Plain decoding, which compiles to no work.
-impl Sink<'_> for () {
-    fn token(&mut self, _: Option<&Field>, _: Range<usize>) {}
+pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
+    let mut steps = Vec::new();
+    add(syntax, true, &mut steps);
+    steps
 }
 
-/// Appends the text of `word` to `out`.
-pub fn print<'a>(syntax: &'a Node, word: Word, site: &Site, out: &mut String) -> Printed<'a> {
-    print_into(syntax, word, site, out, &mut ())
+/// `checks_rules` is off where a test has just checked them.
+fn add<'a>(node: &'a Node, checks_rules: bool, steps: &mut Vec<Step<'a>>) {
+    match node {
+        Node::Text("") | Node::Peek(_) => {}
+        Node::Text(text) | Node::Owned { text, .. } => steps.push(Step::Text { text, node }),
+        Node::Field(field) => {
+            let (codec, mask, width) = (field.codec(), field.bits.mask(), field.bits.width());
+            steps.push(Step::Field { mask, width, silent: codec.silent(), field, codec, node });
+        }
+        Node::Fixed { field, value, text } => {
+            steps.push(Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node });
+        }
+        Node::Require { .. } => steps.extend(checks_rules.then_some(Step::Require(node))),
+        Node::Sequence(nodes) => nodes.iter().for_each(|node| add(node, checks_rules, steps)),
+        Node::AnyOrder(nodes) => nodes.iter().for_each(|node| add(node, true, steps)),
+        Node::Shared { node, .. } => add(node, checks_rules, steps),
+        Node::Either(nodes) => add_choice(nodes, steps),
+    }
 }
 
-pub(crate) fn print_into<'a>(
-    syntax: &'a Node,
+fn add_choice<'a>(alternatives: &'a [Node], steps: &mut Vec<Step<'a>>) {
+    let mut jumps = Vec::new();
+    for (index, alternative) in alternatives.iter().enumerate() {
+        // When none holds, the last one is printed and says what is wrong.
+        let (start, is_last) = (steps.len(), index + 1 == alternatives.len());
+        if !is_last {
+            add_tests(alternative, start, steps);
+        }
+        let tests = start..steps.len();
+        add(alternative, is_last, steps);
+        if tests.is_empty() {
+            break;
+        }
+        jumps.push(steps.len());
+        steps.push(Step::Jump(0));
+        let next = steps.len();
+        for step in &mut steps[tests] {
+            if let Step::TestBits { otherwise, .. } | Step::TestRule { otherwise, .. } = step {
+                *otherwise = next;
+            }
+        }
+    }
+    let end = steps.len();
+    jumps.into_iter().for_each(|at| steps[at] = Step::Jump(end));
+}
+
+/// Adds the conditions of [`Node::holds`] to the tests from `start` on.
+fn add_tests<'a>(node: &'a Node, start: usize, steps: &mut Vec<Step<'a>>) {
+    match node {
+        Node::Fixed { field, value, .. } => {
+            let (more_mask, more_value) = (field.bits.mask(), field.bits.place(*value));
+            match steps.get_mut(start) {
+                Some(Step::TestBits { mask, value, .. }) if *mask & more_mask == 0 => {
+                    (*mask, *value) = (*mask | more_mask, *value | more_value);
+                }
+                _ => steps.insert(start, Step::TestBits { mask: more_mask, value: more_value, otherwise: 0 }),
+            }
+        }
+        Node::Require { .. } => steps.push(Step::TestRule { rule: node, otherwise: 0 }),
+        Node::Shared { node, .. } => add_tests(node, start, steps),
+        Node::Sequence(nodes) => nodes.iter().for_each(|node| add_tests(node, start, steps)),
+        _ => {}
+    }
+}
+
+/// Most texts are a character or two, for which this is quicker than a call to copy them.
+#[inline]
+fn push_text(out: &mut String, text: &str) {
+    match *text.as_bytes() {
+        [] => {}
+        [only @ ..0x80] => out.push(only.into()),
+        [first @ ..0x80, second @ ..0x80] => {
+            out.push(first.into());
+            out.push(second.into());
+        }
+        _ => out.push_str(text),
+    }
+}
+
+pub(crate) fn run<'a>(
+    steps: &[Step<'a>],
     word: Word,
     site: &Site,
     out: &mut String,
-    sink: &mut impl Sink<'a>,
+    mut sink: Sink<'a, '_>,
 ) -> Printed<'a> {
-    let mut printer = Printer { word, site, out, sink, printed: Printed::default() };
-    printer.node(syntax);
-    printer.printed
-}
-
-struct Printer<'a, 'b, S> {
-    word: Word,
-    site: &'b Site<'b>,
-    out: &'b mut String,
-    sink: &'b mut S,
-    printed: Printed<'a>,
-}
-
-impl<'a, S: Sink<'a>> Printer<'a, '_, S> {
-    fn node(&mut self, node: &'a Node) {
-        let start = self.out.len();
-        match node {
-            Node::Text(text) | Node::Owned { text, .. } => {
-                self.out.push_str(text);
-                self.sink.token(node.field(), start..self.out.len());
+    let (mut printed, mut next) = (Printed::default(), 0);
+    while let Some(step) = steps.get(next) {
+        next += 1;
+        let start = out.len();
+        let node = match *step {
+            Step::Text { text, node } => {
+                push_text(out, text);
+                node
             }
-            Node::Field(field) => {
-                let canonical = field.codec().print(Value::of(field, self.word), self.site, self.out);
-                self.record(node, field, canonical, start);
-            }
-            Node::Fixed { field, value, text } => {
-                self.out.push_str(text);
-                self.record(node, field, Some(*value).filter(|_| node.holds(self.word)), start);
-            }
-            Node::Require { .. } if !node.holds(self.word) => self.refuse(node),
-            Node::Require { .. } | Node::Peek(_) => {}
-            Node::Sequence(nodes) | Node::AnyOrder(nodes) => nodes.iter().for_each(|node| self.node(node)),
-            Node::Shared { node, .. } => self.node(node),
-            // When none holds, the last one is printed and says what is wrong.
-            Node::Either(nodes) => {
-                if let Some(chosen) = nodes.iter().find(|node| node.holds(self.word)).or(nodes.last()) {
-                    self.node(chosen);
+            Step::Field { mask, width, silent, field, codec, node } => {
+                let bits = field.bits.get(word);
+                match if silent == Some(bits) { silent } else { codec.print(Value { bits, width, word }, site, out) } {
+                    Some(canonical) if canonical == bits => printed.word |= word & mask,
+                    Some(canonical) => printed.word |= field.bits.place(canonical),
+                    None => printed.illegal = printed.illegal.or(Some(node)),
                 }
+                printed.covered |= mask;
+                node
             }
+            Step::Fixed { mask, value, text, node } => {
+                push_text(out, text);
+                match word & mask == value {
+                    true => printed.word |= value,
+                    false => printed.illegal = printed.illegal.or(Some(node)),
+                }
+                printed.covered |= mask;
+                node
+            }
+            Step::Require(rule) if !rule.holds(word) => {
+                printed.illegal = printed.illegal.or(Some(rule));
+                continue;
+            }
+            Step::TestBits { mask, value, .. } if word & mask == value => continue,
+            Step::TestRule { rule, .. } if rule.holds(word) => continue,
+            Step::Require(_) => continue,
+            Step::TestBits { otherwise, .. } | Step::TestRule { otherwise, .. } | Step::Jump(otherwise) => {
+                next = otherwise;
+                continue;
+            }
+        };
+        if let Some(sink) = &mut sink {
+            sink(node.field(), start..out.len());
         }
     }
-
-    fn record(&mut self, node: &'a Node, field: &'a Field, canonical: Option<u64>, start: usize) {
-        match canonical {
-            Some(value) => self.printed.word |= field.bits.place(value),
-            None => self.refuse(node),
-        }
-        self.printed.covered |= field.bits.mask();
-        self.sink.token(Some(field), start..self.out.len());
-    }
-
-    fn refuse(&mut self, node: &'a Node) {
-        self.printed.illegal.get_or_insert(node);
-    }
+    printed
 }

@@ -2,6 +2,7 @@
 
 use opscope_encoding::{Cursor, Failure, Word};
 
+#[inline]
 pub fn push_stray_bits(out: &mut String, stray: Word) {
     if stray != 0 {
         out.push_str(&format!(" xor({stray:#x})"));
@@ -11,7 +12,7 @@ pub fn push_stray_bits(out: &mut String, stray: Word) {
 /// The text of an instruction of `width` bits without its `xor(…)`, and the mask.
 pub fn split_stray_bits(text: &str, width: u32) -> Result<(&str, Word), Failure> {
     let suffix = || {
-        let (before, digits) = text.trim_end().strip_suffix(')')?.rsplit_once('(')?;
+        let (before, digits) = text.trim_ascii_end().strip_suffix(')')?.rsplit_once('(')?;
         let (instruction, word) = before.trim_end().rsplit_once(|c: char| c.is_ascii_whitespace())?;
         word.eq_ignore_ascii_case("xor").then_some((instruction, digits))
     };

@@ -47,6 +47,20 @@ impl Writer {
         self.relocations = here.map(|each| (base.wrapping_add(each.offset), printable(&each.symbol))).collect();
     }
 
+    /// How much text there is so far.
+    pub fn position(&self) -> usize {
+        self.listing.source.len()
+    }
+
+    /// Takes back the text from `position` on, for it to be written again with changes.
+    pub fn take_from(&mut self, position: usize) -> String {
+        self.listing.source.split_off(position)
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.listing.source.push_str(text);
+    }
+
     pub fn label(&mut self, labels: &Labels, address: u64) {
         if let Some(name) = labels.at(address.into()) {
             self.listing.source.extend([name, ":\n"]);
@@ -55,12 +69,29 @@ impl Writer {
 
     /// A line whose text `write` appends.
     pub fn instruction(&mut self, address: u64, bytes: &[u8], word_size: usize, write: impl FnOnce(&mut String)) {
+        let start = self.position();
+        write(&mut self.listing.source);
+        self.end_line(start, address, bytes, word_size);
+    }
+
+    /// Like [`Writer::instruction`], where only `write` finds out how many of the bytes are the instruction's.
+    pub fn first_instruction(
+        &mut self,
+        address: u64,
+        bytes: &[u8],
+        word_size: usize,
+        write: impl FnOnce(&mut String) -> usize,
+    ) -> usize {
+        let (start, size) = (self.position(), write(&mut self.listing.source));
+        self.end_line(start, address, &bytes[..size], word_size);
+        size
+    }
+
+    fn end_line(&mut self, start: usize, address: u64, bytes: &[u8], word_size: usize) {
         let out = &mut self.listing.source;
-        if out.len() > limits::OUTPUT_BYTES {
-            return;
+        if start > limits::OUTPUT_BYTES {
+            return out.truncate(start);
         }
-        let start = out.len();
-        write(out);
         if self.annotate {
             let padding = COMMENT_COLUMN.saturating_sub(out.len() - start);
             // Writing to a string cannot fail.
@@ -72,8 +103,10 @@ impl Writer {
                 hex_words(bytes, word_size).join(" ")
             );
         }
-        for (_, symbol) in self.relocations.range(address..address.saturating_add(bytes.len() as u64)) {
-            out.extend([" ", self.comment, " the loader adds the address of ", symbol]);
+        if !self.relocations.is_empty() {
+            for (_, symbol) in self.relocations.range(address..address.saturating_add(bytes.len() as u64)) {
+                out.extend([" ", self.comment, " the loader adds the address of ", symbol]);
+            }
         }
         out.push('\n');
     }

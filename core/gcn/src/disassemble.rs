@@ -10,7 +10,7 @@ use opscope_family::{Labels, Listing, Writer};
 use opscope_model::Diagnostic;
 use opscope_model::wording::count;
 use opscope_source::{Module, Reference};
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -76,6 +76,13 @@ pub fn spell(Reference { symbol, specifier, addend }: &Reference) -> String {
 /// Lines to write at offsets in a section.
 pub type Marks = BTreeMap<usize, Vec<String>>;
 
+/// Where an instruction lies in its section, and in the text.
+#[derive(Clone, Copy)]
+struct Line {
+    offset: usize,
+    text: usize,
+}
+
 pub struct Source {
     pub gpu: Gpu,
     device: &'static Device,
@@ -98,60 +105,85 @@ impl Source {
 
     /// Writes the `ranges` of a section as instructions. No instruction runs past a mark.
     pub fn code(&mut self, bytes: &[u8], base: u64, ranges: &[Range<usize>], marks: &Marks) {
-        let address = |offset: usize| base.wrapping_add(offset as u64);
-        let (targets, mut pieces) = (RefCell::new(BTreeSet::new()), Vec::new());
-        for range in ranges {
+        let (start, no_labels) = (self.writer.position(), Labels::default());
+        let (mut lines, mut branches, mut marks) = (Vec::new(), Vec::new(), marks.iter().peekable());
+        let last = ranges.last().map_or(0, |range| range.end);
+        for range in ranges.iter().filter(|range| !range.is_empty()).chain([&(last..last)]) {
             let mut at = range.start;
-            while at < range.end {
-                let end = marks.range(at + 1..).next().map_or(range.end, |(mark, _)| range.end.min(*mark));
-                let found = RefCell::new(None);
-                let note = |target: i128| found.replace(Some(target)).and(None);
-                let stored = Stored::read(self.device, &bytes[at..end], &Site { address: address(at), label: &note });
-                if stored.is_legal && stored.size == WORD_BYTES {
-                    targets.borrow_mut().extend(found.take());
+            loop {
+                while let Some((_, marked)) = marks.next_if(|(offset, _)| **offset <= at) {
+                    marked.iter().for_each(|line| self.writer.line(line));
                 }
-                pieces.push(at..end.min(at + stored.size));
-                at = end.min(at + stored.size);
+                let line = Line { offset: at, text: self.writer.position() - start };
+                lines.push(line);
+                if range.is_empty() {
+                    break;
+                }
+                let end = marks.peek().map_or(range.end, |(mark, _)| range.end.min(**mark));
+                let (size, target) = self.instruction(&bytes[at..end], base, at, &no_labels);
+                branches.extend(target.map(|target| (line, self.writer.position() - start, target)));
+                at += size;
+                if at >= range.end {
+                    break;
+                }
             }
         }
-        let last = ranges.last().map_or(0, |range| range.end);
-        let starts = pieces.iter().map(|piece| piece.start).chain([last]).map(|offset| i128::from(address(offset)));
-        let labels =
-            Labels::numbered(".L", starts.filter(|start| targets.borrow().contains(start)), &mut self.next_label);
-        let mut marks = marks.iter().peekable();
-        for piece in pieces.into_iter().chain(std::iter::once(last..last)) {
-            while let Some((_, lines)) = marks.next_if(|(offset, _)| **offset <= piece.start) {
-                lines.iter().for_each(|line| self.writer.line(line));
+        self.add_labels(bytes, base, start, &lines, &branches);
+    }
+
+    /// Goes over the text from `start` on again. A branch is its line, where its text ends, and its target.
+    fn add_labels(&mut self, bytes: &[u8], base: u64, start: usize, lines: &[Line], branches: &[(Line, usize, i128)]) {
+        let address = |line: &Line| base.wrapping_add(line.offset as u64);
+        let targets: BTreeSet<i128> = branches.iter().map(|(.., target)| *target).collect();
+        let line_at = |target: &i128| lines.binary_search_by_key(target, |line| address(line).into()).ok();
+        let labelled: Vec<&Line> = targets.iter().filter_map(line_at).map(|index| &lines[index]).collect();
+        if labelled.is_empty() {
+            return;
+        }
+        let labels = Labels::numbered(".L", labelled.iter().map(|line| address(line).into()), &mut self.next_label);
+        let (text, mut copied, mut branches) = (self.writer.take_from(start), 0, branches.iter().peekable());
+        for label in labelled.into_iter().map(Some).chain([None]) {
+            while let Some((line, end, _)) = branches.next_if(|it| label.is_none_or(|label| it.0.offset < label.offset))
+            {
+                self.writer.text(&text[copied..line.text]);
+                self.instruction(&bytes[line.offset..][..WORD_BYTES], base, line.offset, &labels);
+                copied = *end;
             }
-            self.writer.label(&labels, address(piece.start));
-            if !piece.is_empty() {
-                self.instruction(&bytes[piece.clone()], address(piece.start), piece.start, &labels);
-            }
+            let end = label.map_or(text.len(), |line| line.text);
+            self.writer.text(&text[std::mem::replace(&mut copied, end)..end]);
+            label.into_iter().for_each(|line| self.writer.label(&labels, address(line)));
         }
     }
 
-    fn instruction(&mut self, bytes: &[u8], address: u64, offset: usize, labels: &Labels) {
-        let stored = Stored::read(self.device, bytes, &Site::at(address));
-        if stored.size > bytes.len() {
+    /// Writes what `bytes` start with. Gives its size, and its target if it is a branch.
+    fn instruction(&mut self, bytes: &[u8], base: u64, offset: usize, labels: &Labels) -> (usize, Option<i128>) {
+        let (address, reference) = (base.wrapping_add(offset as u64), self.references.get(&(offset + WORD_BYTES)));
+        let needs_size = bytes.len() < 2 * WORD_BYTES || reference.is_some();
+        let size = if needs_size { Stored::read(self.device, bytes, &Site::at(address)).size } else { 0 };
+        if size > bytes.len() {
             self.writer.bytes(bytes);
-            let missing = count(stored.size - bytes.len(), "byte");
-            return self.writer.warn(Diagnostic::warning(format!(
-                "the instruction at {address:#x} is cut off: it needs {missing} more"
-            )));
+            let missing = count(size - bytes.len(), "byte");
+            let message = format!("the instruction at {address:#x} is cut off: it needs {missing} more");
+            self.writer.warn(Diagnostic::warning(message));
+            return (bytes.len(), None);
         }
         // A branch has one word, so in a longer instruction only a literal asks for a label.
-        let label = |target: i128| match stored.size {
-            WORD_BYTES => labels.at(target).map(str::to_owned),
-            _ => self.references.get(&(offset + WORD_BYTES)).cloned(),
+        let found = Cell::new(None);
+        let label = |target: i128| {
+            found.set(Some(target));
+            if size > WORD_BYTES { reference.cloned() } else { labels.at(target).map(str::to_owned) }
         };
-        self.writer.instruction(address, bytes, WORD_BYTES, |out| {
+        let size = self.writer.first_instruction(address, bytes, WORD_BYTES, |out| {
             out.push_str("    ");
-            stored.print(&Site { address, label: &label }, out);
-            if let Some(problem) =
-                (!stored.is_legal).then(|| crate::explain::explain(&stored, address).problem).flatten()
-            {
-                out.extend([" /* ", &problem, " */"]);
+            let stored = Stored::decode(self.device, bytes, &Site { address, label: &label }, out);
+            if !stored.is_legal {
+                found.set(None);
+                out.extend(
+                    crate::explain::explain(&stored, address).problem.map(|problem| format!(" /* {problem} */")),
+                );
             }
+            stored.size
         });
+        (size, found.get().filter(|_| size == WORD_BYTES))
     }
 }

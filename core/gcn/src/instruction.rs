@@ -5,7 +5,7 @@ use crate::format::Format;
 use crate::isa::{Encoding, table};
 use crate::layout::{LITERAL, clrx_vector};
 use opscope_encoding::codec::{Scope, Site};
-use opscope_encoding::{Cause, Cursor, Encoded, Failure, Form, Word, print};
+use opscope_encoding::{Cause, Cursor, Encoded, Failure, Form, Word};
 use opscope_family::{push_stray_bits, split_stray_bits};
 use opscope_model::wording::{count, list, quoted};
 use opscope_model::{Diagnostic, Token, hex_words};
@@ -33,7 +33,9 @@ pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<
     let Encoded { form, word, covered, tokens } =
         symbolic(device, plain, scope).map_err(|failure| advise(failure, device, plain, scope))?;
     let size = size_of(form, covered);
-    split_stray_bits(text, 8 * size as u32)?;
+    if stray != 0 {
+        split_stray_bits(text, 8 * size as u32)?;
+    }
     let folded = if word >> 64 == 0 { word } else { clrx_vector::fold(form, word) };
     Ok(Assembled { form, word, bytes: (folded ^ stray).to_le_bytes()[..size].to_vec(), tokens })
 }
@@ -41,8 +43,10 @@ pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<
 /// Where the mnemonic is, and the encoding that a suffix on it asks for.
 pub fn find_mnemonic(text: &str) -> (Range<usize>, Option<Encoding>) {
     let mut cursor = Cursor { text, at: 0 };
-    let word = cursor.word().to_ascii_lowercase();
-    let encoding = Encoding::ALL.into_iter().find(|encoding| word.len() > 5 && word.ends_with(encoding.suffix()));
+    let word = cursor.word().as_bytes();
+    let ends_in =
+        |suffix: &str| word.len() > 5 && word[word.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes());
+    let encoding = Encoding::ALL.into_iter().find(|encoding| ends_in(encoding.suffix()));
     (cursor.at - word.len()..cursor.at - encoding.map_or(0, |encoding| encoding.suffix().len()), encoding)
 }
 
@@ -104,17 +108,31 @@ pub struct Stored {
 impl Stored {
     /// Reads what `bytes` start with. Its size is more than theirs if it is cut off.
     pub fn read(device: &'static Device, bytes: &[u8], site: &Site) -> Stored {
-        let word = bytes.iter().take(2 * WORD_BYTES).rfold(0, |word, byte| word << 8 | Word::from(*byte));
-        let form = table(device).form_of(word);
-        let printed = form.map(|form| (form, print(&form.syntax, word, site, &mut String::new())));
-        let is_legal = printed.is_some_and(|(_, printed)| printed.illegal.is_none());
-        let mut size = printed.map_or(WORD_BYTES, |(form, printed)| size_of(form, printed.covered));
-        if !is_legal {
-            let words =
-                Format::of(word, device.generation()).map_or(1, |format| format.words(word, device.generation()));
-            size = size.max(words * WORD_BYTES);
+        Stored::decode(device, bytes, site, &mut String::new())
+    }
+
+    /// Reads as [`Stored::read`] does, and appends the text.
+    pub fn decode(device: &'static Device, bytes: &[u8], site: &Site, out: &mut String) -> Stored {
+        let last = || bytes.iter().rfold(0, |word, byte| word << 8 | u64::from(*byte));
+        let (word, start) = (bytes.first_chunk().map_or_else(last, |all| u64::from_le_bytes(*all)), out.len());
+        let cut = |size: usize| Word::from(if size == WORD_BYTES { word & 0xffff_ffff } else { word });
+        let (template, mut size) = (table(device).template_of(word.into()), WORD_BYTES);
+        if let Some(template) = template {
+            let (form, printed) = (template.form, template.print(word.into(), site, out));
+            size = size_of(form, printed.covered);
+            if printed.illegal.is_none() {
+                out.truncate(out.trim_ascii_end().len());
+                push_stray_bits(out, cut(size) ^ (printed.word | form.opcode.value));
+                return Stored { device, word: cut(size), size, form: Some(form), is_legal: true };
+            }
         }
-        Stored { device, word: word & !(Word::MAX << (8 * size)), size, form, is_legal }
+        let (generation, form) = (device.generation(), template.map(|template| template.form));
+        size = size
+            .max(WORD_BYTES * Format::of(word.into(), generation).map_or(1, |it| it.words(word.into(), generation)));
+        let stored = Stored { device, word: cut(size), size, form, is_legal: false };
+        out.truncate(start);
+        out.extend([RAW, " 0x", &hex_words(&stored.bytes(), WORD_BYTES).join(", 0x")]);
+        stored
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -122,10 +140,7 @@ impl Stored {
     }
 
     pub fn print(&self, site: &Site, out: &mut String) {
-        match table(self.device).decode(self.word, site, out) {
-            Some(decoded) => push_stray_bits(out, decoded.stray),
-            None => out.push_str(&format!("{RAW} 0x{}", hex_words(&self.bytes(), WORD_BYTES).join(", 0x"))),
-        }
+        Stored::decode(self.device, &self.bytes(), site, out);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::isa::operand::{DST, Operand, SRC0};
 use crate::isa::registers::{MME0, MME7};
 use crate::isa::{Format, Syntax, WIDTH, advise, row_of, with_wait_destination};
 use opscope_encoding::codec::{Scope, Site};
-use opscope_encoding::{Cursor, Encoded, Failure, Word, print};
+use opscope_encoding::{Cursor, Encoded, Failure, Word};
 use opscope_family::{push_stray_bits, split_stray_bits};
 use opscope_model::wording::count;
 use opscope_model::{Diagnostic, Role, Token, build};
@@ -186,8 +186,8 @@ fn read(word: Word, site: &Site, out: &mut String) -> Option<Reading> {
     let (start, is_align16) = (out.len(), ACCESS_MODE.bits.get(word) == 1);
     let syntaxes = if is_align16 { &Syntax::ALL[..] } else { &[Syntax::Iga] };
     syntaxes.iter().find_map(|&syntax| {
-        let form = syntax.table().form_of(word)?;
-        let printed = print(&form.syntax, word, site, out);
+        let template = syntax.table().template_of(word)?;
+        let (form, printed) = (template.form, template.print(word, site, out));
         let reading = match printed.illegal {
             Some(_) => None,
             // iga64 writes several encodings of these alike, so only assembling tells which one the text gives.

@@ -2,7 +2,7 @@
 //! instructions after it. A slot is written before its instruction as `wait:read:write:yield:stall`.
 
 use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};
-use opscope_encoding::{Bits, Cursor, Field, Form, Opcode, Word, bit, bits, field, hidden_when, names, seq};
+use opscope_encoding::{Bits, Cursor, Field, Form, Opcode, Template, Word, bit, bits, field, hidden_when, names, seq};
 use opscope_model::Role::Modifier;
 use opscope_model::wording::{list, quoted};
 use std::sync::LazyLock;
@@ -111,7 +111,9 @@ pub const REUSE: Field = field(
 );
 
 /// The prefix. Its optional sixth part holds the reuse bits that no operand shows.
-pub static PREFIX: LazyLock<Form> = LazyLock::new(|| Form {
+pub static PREFIX: LazyLock<Template> = LazyLock::new(|| Template::new(&PREFIX_FORM));
+
+static PREFIX_FORM: LazyLock<Form> = LazyLock::new(|| Form {
     mnemonic: "a control prefix",
     variant: "",
     doc: "Schedules the instruction. The hardware does not check dependencies itself.",

@@ -43,7 +43,7 @@ pub fn full_word(selection: Selection) -> Word {
 
 /// The fields of a slot, with its first bit at `low`.
 fn slot_fields(slot: u64, low: u32) -> Vec<FieldInfo> {
-    let mut fields = describe(&PREFIX, SLOT.place(slot), &Site::at(0)).fields;
+    let mut fields = describe(PREFIX.form, SLOT.place(slot), &Site::at(0)).fields;
     sort_by_rank(&mut fields, |field| field.positions().next().unwrap_or(0).into());
     for field in &mut fields {
         field.ranges.iter_mut().for_each(|range| *range = range.map(|bit| bit - SLOT.first() + low));

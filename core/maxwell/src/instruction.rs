@@ -4,7 +4,7 @@ use crate::control::{PREFIX, REUSE, SLOT};
 use crate::isa::{WIDTH, table};
 use crate::level::Sm;
 use opscope_encoding::codec::{Integer, Miss, Scope, Site};
-use opscope_encoding::{Cause, Cursor, Failure, Word, print};
+use opscope_encoding::{Cause, Cursor, Failure, Word};
 use opscope_family::{push_stray_bits, split_stray_bits};
 use opscope_model::wording::list;
 use opscope_model::{Role, Token, build};
@@ -119,7 +119,7 @@ pub fn decode(sm: Sm, word: Word, site: &Site, out: &mut String) -> Word {
 pub fn decode_with_prefix(sm: Sm, word: Word, site: &Site, out: &mut String) {
     let mut text = String::with_capacity(48);
     let hidden_reuse = decode(sm, word, site, &mut text);
-    print(&PREFIX.syntax, word & !REUSE.bits.mask() | hidden_reuse, site, out);
+    PREFIX.print(word & !REUSE.bits.mask() | hidden_reuse, site, out);
     out.push(' ');
     out.push_str(&text);
 }

@@ -6,6 +6,7 @@ pub mod compile;
 mod container;
 mod diagnostic;
 pub mod diagram;
+pub mod digits;
 pub mod emit;
 mod explanation;
 mod input;
@@ -46,12 +47,21 @@ pub fn sort_by_rank<T>(items: &mut [T], rank: impl FnMut(&T) -> u64) {
 
 /// Bytes in memory order as lower-case hex, with `separator` between them.
 pub fn hex_bytes(bytes: &[u8], separator: &str) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(separator)
+    let mut text = String::with_capacity(bytes.len() * (2 + separator.len()));
+    for (index, byte) in bytes.iter().enumerate() {
+        text.push_str(if index == 0 { "" } else { separator });
+        digits::push_hex(&mut text, (*byte).into(), 2);
+    }
+    text
 }
 
 /// Bytes as little-endian words of `size` bytes. A tail too short for a word is written byte by byte.
 pub fn hex_words(bytes: &[u8], size: usize) -> Vec<String> {
     let words = bytes.chunks_exact(size.max(1));
-    let tail = words.remainder().iter().map(|byte| format!("{byte:02x}"));
-    words.map(|word| word.iter().rev().map(|byte| format!("{byte:02x}")).collect()).chain(tail).collect()
+    let text_of = |word: &[u8]| {
+        let mut text = String::with_capacity(2 * word.len());
+        word.iter().rev().for_each(|byte| digits::push_hex(&mut text, (*byte).into(), 2));
+        text
+    };
+    words.clone().chain(words.remainder().chunks(1)).map(text_of).collect()
 }

@@ -7,15 +7,23 @@ pub struct Clean {
     anchors: Vec<(usize, usize)>,
 }
 
+/// With no early exit, the compiler checks many bytes at once.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\t' | b'\n'))
+}
+
 impl Clean {
     pub fn new(original: &str) -> Clean {
+        if is_plain(original) && !original.contains('`') {
+            return Clean { text: original.to_owned(), anchors: Vec::new() };
+        }
         let mut clean = Clean { text: String::with_capacity(original.len()), anchors: Vec::new() };
         let mut offset = 0;
         for line in original.split_inclusive('\n') {
             let content = line.trim_end_matches(['\r', '\n']);
             if content.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with("```") {
                 clean.text.extend(std::iter::repeat_n(' ', content.len()));
-            } else if content.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) {
+            } else if is_plain(content) {
                 clean.text.push_str(content);
             } else {
                 content.char_indices().for_each(|(at, c)| clean.push(c, offset + at));

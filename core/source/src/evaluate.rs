@@ -2,6 +2,7 @@
 
 use crate::expression::{Evaluator, Names};
 use crate::lexer::path_length;
+use crate::literal::lone_number;
 use crate::{Assembler, ExpressionError, Problem, RegisterRange, Statement, Value};
 use opscope_model::limits;
 use opscope_model::wording::{did_you_mean, quoted, signed_hex};
@@ -83,6 +84,9 @@ impl Assembler<'_> {
         is_enclosed: bool,
         note: &dyn Fn(&str),
     ) -> Result<(Value, usize), ExpressionError> {
+        if let Some((number, length)) = text.as_bytes().get(at..).and_then(lone_number) {
+            return Ok((Value::plain(number), at + length));
+        }
         let names = &Lookup { assembler: self, from: self.symbols.scopes.prefix(), note };
         let mut evaluator = Evaluator { text, at, dialect: self.dialect, names, is_enclosed };
         Ok((evaluator.expression(0)?, evaluator.at))

@@ -12,6 +12,22 @@ pub(crate) fn radix_and_digits(token: &str, has_octal: bool) -> (u32, &str) {
     }
 }
 
+/// The number that `text` starts with and its length, where plainly nothing more belongs to the expression.
+pub(crate) fn lone_number(text: &[u8]) -> Option<(i128, usize)> {
+    let sign = usize::from(text.first() == Some(&b'-'));
+    let (radix, start) = match text[sign..] {
+        [b'0', b'x', ..] => (16, sign + 2),
+        [b'0', b'0'..=b'9', ..] => return None,
+        _ => (10, sign),
+    };
+    // So few digits cannot overflow.
+    let digits = text[start..].iter().take(15).map_while(|byte| char::from(*byte).to_digit(radix));
+    let (number, end) =
+        digits.fold((0, start), |(number, end), digit| (number * i64::from(radix) + i64::from(digit), end + 1));
+    let is_alone = end > start && matches!(text[end..], [] | [b',' | b']' | b')' | b':', ..] | [b' ', b'a'..=b'z', ..]);
+    is_alone.then_some(((if sign == 1 { -number } else { number }).into(), end))
+}
+
 /// The byte that the text after a backslash stands for, and the length of that text.
 fn escaped(escape: &str) -> Option<(u8, usize)> {
     let number = |start: usize, radix: u32, most: usize| {

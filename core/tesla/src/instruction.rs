@@ -30,7 +30,7 @@ pub fn encode(chip: Chip, whole: &str, scope: &dyn Scope) -> Result<Instruction,
     let mut encoded = on_any_chip(text, scope).map_err(|failure| advise(failure, text, scope))?;
     if let Some(refusal) = chip.refusal(encoded.word) {
         let Form { mnemonic, opcode, .. } = encoded.form;
-        let others = TABLE.forms().iter().filter(|other| other.mnemonic == *mnemonic && other.opcode != *opcode);
+        let others = TABLE.named(mnemonic).filter(|other| other.form.opcode != *opcode);
         let instead = parse(others, text, scope).ok().filter(|other| chip.refusal(other.word).is_none());
         encoded =
             instead.ok_or_else(|| Failure::new(find_mnemonic(text).start..text.trim_end().len(), refusal, None))?;

@@ -1,8 +1,8 @@
 use super::{Codec, Miss, Scope, Site, Value};
 use crate::Cursor;
 use crate::bits::ones;
+use opscope_model::digits::push_hex;
 use opscope_model::wording::signed_hex;
-use std::fmt::Write;
 
 /// A whole number, printed in hex.
 #[derive(Clone, Copy)]
@@ -68,7 +68,8 @@ impl Integer {
 impl Codec for Integer {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         let number = self.number(value);
-        write!(out, "{}{:#x}", if number < 0 { "-" } else { "" }, number.unsigned_abs() as u64).ok()?;
+        out.push_str(if number < 0 { "-0x" } else { "0x" });
+        push_hex(out, number.unsigned_abs() as u64, 1);
         Some(value.bits)
     }
 

@@ -12,7 +12,7 @@ pub use names::{Flag, Name, Names};
 pub use register::Register;
 pub use target::Target;
 
-use crate::{Cursor, Field, Word};
+use crate::{Cursor, Field, Starts, Word};
 use opscope_model::Grid;
 use std::ops::Range;
 
@@ -25,6 +25,21 @@ pub trait Codec: Sync {
 
     /// Reads a value for a field of `width` bits. After [`Miss::Unfit`] the cursor is past the offending token.
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss>;
+
+    /// Like `parse`, for when no error will be shown. A codec whose errors are common and costly can save making them.
+    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        self.parse(cursor, width, scope).ok()
+    }
+
+    /// All that a text which `parse` takes can start with.
+    fn starts(&self) -> Starts {
+        Starts::ANY
+    }
+
+    /// A value that `print` always takes, and writes nothing for.
+    fn silent(&self) -> Option<u64> {
+        None
+    }
 
     /// What an error says was expected: `a register`.
     fn kind(&self) -> &'static str;

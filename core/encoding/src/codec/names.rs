@@ -1,5 +1,5 @@
 use super::{Codec, Miss, RESERVED, Scope, Site, Value};
-use crate::Cursor;
+use crate::{Cursor, Starts};
 use opscope_model::sort_by_rank;
 
 /// A value, its text, and its meaning. With no meaning, the text says it all.
@@ -31,6 +31,14 @@ impl Codec for Names {
             }
         }
         longest.ok_or(Miss::Absent)
+    }
+
+    fn starts(&self) -> Starts {
+        self.0.iter().map(|name| Starts::of(name.1)).fold(Starts::NONE, Starts::or).then(Starts::NONE)
+    }
+
+    fn silent(&self) -> Option<u64> {
+        self.blank().filter(|blank| self.of(*blank).is_some_and(|name| name.1.is_empty()))
     }
 
     fn kind(&self) -> &'static str {
@@ -76,6 +84,14 @@ impl Codec for Flag {
 
     fn parse(&self, cursor: &mut Cursor, _: u32, _: &dyn Scope) -> Result<u64, Miss> {
         if cursor.eat(self.0) { Ok(1) } else { Err(Miss::Absent) }
+    }
+
+    fn starts(&self) -> Starts {
+        Starts::of(self.0)
+    }
+
+    fn silent(&self) -> Option<u64> {
+        Some(0)
     }
 
     fn kind(&self) -> &'static str {

@@ -1,7 +1,7 @@
 use super::{Codec, Miss, Name, Names, Scope, Site, Value};
-use crate::Cursor;
+use crate::{Cursor, Starts};
+use opscope_model::digits::push_decimal;
 use opscope_model::wording::{did_you_mean, quoted};
-use std::fmt::Write;
 
 /// A numbered register, such as `R12`, among which some have names of their own.
 pub struct Register {
@@ -34,7 +34,10 @@ impl Codec for Register {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         match (self.name(value), value.bits ^ self.flipped) {
             (Some((_, name, _)), _) => out.push_str(name),
-            (None, number) if number < self.count => write!(out, "{}{number}", self.prefix).ok()?,
+            (None, number) if number < self.count => {
+                out.push_str(self.prefix);
+                push_decimal(out, number);
+            }
             (None, _) => return None,
         }
         Some(value.bits)
@@ -62,6 +65,10 @@ impl Codec for Register {
 
     fn register(&self, value: Value) -> Option<u64> {
         Some(value.bits ^ self.flipped).filter(|number| *number < self.count)
+    }
+
+    fn starts(&self) -> Starts {
+        Names(self.named).starts().or(Starts::of(self.prefix))
     }
 
     fn kind(&self) -> &'static str {

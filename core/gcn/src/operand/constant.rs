@@ -1,7 +1,6 @@
 //! Constants: the few that have a source code of their own, and literals, which take a further word.
 
-use super::register::read_register;
-use super::{clrx, expect, printed};
+use super::{clrx, expect, may_be_constant, print_decimal, print_hex, printed};
 use crate::device::Device;
 use crate::device::Generation::Gfx8;
 use half::f16;
@@ -30,6 +29,9 @@ const MINUS_ZERO: u16 = 192;
 pub(super) const FIRST_FLOAT: u16 = 240;
 /// The last is 1 / 2π, as the hardware has it from gfx8 on.
 const FLOATS: [f64; 9] = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, f64::from_bits(0x3fc4_5f30_6dc9_c882)];
+/// The last is written with more digits for a 64-bit operand.
+const FLOAT_TEXTS: [&str; 10] =
+    ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494", "0.15915494309189532"];
 
 impl Type {
     pub fn registers(self) -> u16 {
@@ -78,14 +80,15 @@ impl Type {
     /// The text of the constant that has this code, if one has.
     pub fn print_inline(self, code: u16, device: &Device, out: &mut String) -> Option<u64> {
         match code {
-            ZERO..=MINUS_ZERO => printed(out, format_args!("{}", code - ZERO), 0),
-            193..=208 => printed(out, format_args!("-{}", code - MINUS_ZERO), 0),
-            _ => match *floats(device).get(usize::from(code.checked_sub(FIRST_FLOAT)?))? {
-                float if self.registers() == 1 || device.is_clrx => printed(out, format_args!("{:?}", float as f32), 0),
-                float if float == FLOATS[8] => printed(out, format_args!("{float:.17}"), 0),
-                float => printed(out, format_args!("{float:?}"), 0),
-            },
+            ZERO..=MINUS_ZERO => print_decimal(out, (code - ZERO).into()),
+            193..=208 => print_decimal(out, -i128::from(code - MINUS_ZERO)),
+            _ => {
+                let index = usize::from(code.checked_sub(FIRST_FLOAT)?);
+                floats(device).get(index)?;
+                out.push_str(FLOAT_TEXTS[index + usize::from(index == 8 && self.registers() > 1 && !device.is_clrx)]);
+            }
         }
+        Some(0)
     }
 }
 
@@ -169,10 +172,7 @@ impl Literal {
     }
 
     fn read_number(&self, cursor: &mut Cursor, scope: &dyn Scope) -> Result<Typed, Miss> {
-        let mut ahead = *cursor;
-        ahead.eat("-");
-        let is_modified = starts_with_any(&ahead, &["neg(", "abs(", "sext(", "|"]);
-        if is_modified || read_register(&mut ahead, self.device, scope) != Err(Miss::Absent) {
+        if !may_be_constant(*cursor, self.device, scope) {
             return Err(Miss::Absent);
         }
         if starts_with_any(cursor, &["--"]) {
@@ -267,7 +267,7 @@ impl Codec for Literal {
                 small if !self.is_fixed && integer_code(small).is_some() => {
                     printed(out, format_args!("lit({small})"), value.bits)
                 }
-                _ => printed(out, format_args!("{:#x}", value.bits), value.bits),
+                _ => Some(value.bits).inspect(|bits| print_hex(out, (*bits).into())),
             };
         }
         let word = if self.kind.integer_width() == 16 { value.bits & 0xffff } else { value.bits };
@@ -276,7 +276,7 @@ impl Codec for Literal {
                 self.kind.print_inline(self.kind.code(word, self.device)?, self.device, out).map(|_| word)
             }
             (false, true) => printed(out, format_args!("lit({word:#x})"), word),
-            _ => printed(out, format_args!("{word:#x}"), word),
+            _ => Some(word).inspect(|word| print_hex(out, (*word).into())),
         }
     }
 
@@ -285,6 +285,14 @@ impl Codec for Literal {
             Constant::Literal(word) => Ok(word.into()),
             Constant::Inline(_) => Err(Miss::Absent),
         }
+    }
+
+    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        let is_numbered_register = matches!(cursor.rest().as_bytes(), [b'v' | b's', b'0'..=b'9' | b'[', ..]);
+        if is_numbered_register && !may_be_constant(*cursor, self.device, scope) {
+            return None;
+        }
+        self.parse(cursor, width, scope).ok()
     }
 
     fn kind(&self) -> &'static str {

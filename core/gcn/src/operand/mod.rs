@@ -19,8 +19,10 @@ pub use number::{Branch, Components, Indexed, NameOrNumber, Number, Style};
 pub use register::{M0, Register, STATUS, VCC, VGPR, read_register};
 pub use source::{CompareResult, Operand, takes};
 
+use crate::device::Device;
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
+use opscope_model::digits::{push_decimal, push_hex};
 use std::ops::RangeInclusive;
 
 /// The switches of a scope.
@@ -69,6 +71,25 @@ fn bounded(cursor: &mut Cursor, scope: &dyn Scope, what: &str, range: RangeInclu
 /// Moves past the first of `names` that comes next, and gives its position.
 fn one_of(cursor: &mut Cursor, names: &[&str]) -> Option<u64> {
     names.iter().position(|name| !name.is_empty() && cursor.eat(name)).map(|index| index as u64)
+}
+
+/// Whether a constant may come next, and not a register or a modifier round one.
+fn may_be_constant(mut cursor: Cursor, device: &Device, scope: &dyn Scope) -> bool {
+    cursor.eat("-");
+    let is_modified = |mut cursor: Cursor| ["neg(", "abs(", "sext(", "|"].iter().any(|opening| cursor.eat(opening));
+    let before = cursor;
+    cursor.byte().is_some_and(|byte| byte.is_ascii_digit())
+        || (read_register(&mut cursor, device, scope) == Err(Miss::Absent) && !is_modified(before))
+}
+
+fn print_decimal(out: &mut String, number: i128) {
+    out.extend((number < 0).then_some('-'));
+    push_decimal(out, number.unsigned_abs() as u64);
+}
+
+fn print_hex(out: &mut String, number: i128) {
+    out.push_str(if number < 0 { "-0x" } else { "0x" });
+    push_hex(out, number.unsigned_abs() as u64, 1);
 }
 
 /// Appends `text`, for a codec whose text assembles to `value`.

@@ -1,8 +1,8 @@
 //! The words that follow the operands, such as `glc` and `offset:16`.
 
 use super::{bounded, clrx, expect, printed, reading, reads, skip_comma};
-use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Scope, Site, Value};
+use opscope_encoding::{Cursor, Starts};
 use opscope_model::Grid;
 
 /// One bit, written as its name when set. LLVM's `noglc` and CLRX's `glc:0` say that it is clear.
@@ -27,6 +27,14 @@ impl Codec for Switch {
             Some(("no" | "NO", name)) if name.eq_ignore_ascii_case(self.0) => Ok(0),
             _ => Err(Miss::Absent),
         }
+    }
+
+    fn starts(&self) -> Starts {
+        Starts::of(self.0).or(Starts::any_of(",n"))
+    }
+
+    fn silent(&self) -> Option<u64> {
+        Some(0)
     }
 
     fn kind(&self) -> &'static str {
@@ -79,6 +87,14 @@ impl Codec for Keyword {
             }
             other => other,
         }
+    }
+
+    fn starts(&self) -> Starts {
+        Starts::of(self.name).or(Starts::of(","))
+    }
+
+    fn silent(&self) -> Option<u64> {
+        (!self.shows_default).then_some(self.default)
     }
 
     fn kind(&self) -> &'static str {

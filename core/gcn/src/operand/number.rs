@@ -1,6 +1,6 @@
 //! Operands that are numbers, or names for numbers.
 
-use super::{bounded, printed, reading, reads};
+use super::{bounded, print_decimal, print_hex, printed, reading, reads};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Integer, Miss, Name, Names, Scope, Site, Target, Value};
 use opscope_model::wording::{did_you_mean, quoted, signed_hex};
@@ -39,12 +39,11 @@ impl Number {
 impl Codec for Number {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         match (self.integer.number(value) + self.bias, self.style) {
-            (number, Style::Decimal) | (number @ ..=64, Style::Short) => {
-                printed(out, format_args!("{number}"), value.bits)
-            }
-            (_, Style::Bits) => printed(out, format_args!("{:#x}", value.bits), value.bits),
-            (number, _) => printed(out, format_args!("{}", signed_hex(number)), value.bits),
+            (number, Style::Decimal) | (number @ ..=64, Style::Short) => print_decimal(out, number),
+            (_, Style::Bits) => print_hex(out, value.bits.into()),
+            (number, _) => print_hex(out, number),
         }
+        Some(value.bits)
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {

@@ -1,10 +1,12 @@
 //! The registers, by their codes in a 9-bit source field.
 
-use super::{bounded, expect, printed};
+use super::{bounded, expect};
 use crate::device::Generation::{Gfx6, Gfx7, Gfx8, Gfx9};
 use crate::device::{Device, XNACK};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
+use opscope_model::digits::push_decimal;
+use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
 pub const VCC: u16 = 106;
@@ -57,6 +59,7 @@ fn singles(device: &Device) -> [Special; 10] {
 }
 
 /// The numbered registers: a prefix, their codes, and what one is.
+#[inline]
 fn files(device: &Device) -> [(&'static str, Range<u16>, &'static str); 3] {
     let generation = device.generation();
     [
@@ -94,13 +97,21 @@ impl Register {
     pub fn print(self, device: &Device, out: &mut String) -> Option<&'static str> {
         let Register { code, count } = self;
         if let Some((prefix, codes, meaning)) = files(device).into_iter().find(|file| file.1.contains(&code)) {
-            let first = code - codes.start;
-            match count {
-                _ if code + count > codes.end => None,
-                1 => printed(out, format_args!("{prefix}{first}"), 0),
-                _ => printed(out, format_args!("{prefix}[{first}:{}]", first + count - 1), 0),
-            }?;
+            let first = Some(u64::from(code - codes.start)).filter(|_| code + count <= codes.end)?;
+            prefix.bytes().for_each(|byte| out.push((byte & 0x7f).into()));
+            if count == 1 {
+                push_decimal(out, first);
+            } else {
+                out.push('[');
+                push_decimal(out, first);
+                out.push(':');
+                push_decimal(out, first + u64::from(count) - 1);
+                out.push(']');
+            }
             return Some(meaning);
+        }
+        if (EXEC + 2..*STATUS.start()).contains(&code) {
+            return None;
         }
         if let Some((name, _, meaning)) = pairs(device).into_iter().find(|pair| pair.1 == Some(code & !1)) {
             out.extend([name, *[["_lo", "_hi"][usize::from(code & 1)], ""].get(usize::from(count) - 1)?]);
@@ -115,6 +126,12 @@ impl Register {
 /// Reads `v1`, `s[2:3]` or `vcc_lo`; LLVM's `[s0, s1]`; or CLRX's `vcc[1]` or a symbol.
 pub fn read_register(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
     cursor.skip_spaces();
+    if let Some(register) = read_usual(cursor, device) {
+        return Ok(register);
+    }
+    if matches!(cursor.byte(), None | Some(b'0'..=b'9' | b'-' | b'|')) {
+        return Err(Miss::Absent);
+    }
     if !device.is_clrx {
         return if cursor.eat("[") { read_list(cursor, device, scope) } else { read_name(cursor, device, scope) };
     }
@@ -138,6 +155,37 @@ pub fn read_register(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) ->
     }
 }
 
+/// Most operands are just like `v12` or `s[2:3]`, and are read here at once.
+#[inline]
+fn read_usual(cursor: &mut Cursor, device: &Device) -> Option<Register> {
+    fn number(text: &[u8]) -> Option<(u16, &[u8])> {
+        let digit = |byte: &u8| u16::from(byte - b'0');
+        match text {
+            [a @ b'1'..=b'9', b @ b'0'..=b'9', c @ b'0'..=b'9', rest @ ..] => {
+                Some((100 * digit(a) + 10 * digit(b) + digit(c), rest))
+            }
+            [a @ b'1'..=b'9', b @ b'0'..=b'9', rest @ ..] => Some((10 * digit(a) + digit(b), rest)),
+            [a @ b'0'..=b'9', rest @ ..] => Some((digit(a), rest)),
+            _ => None,
+        }
+    }
+    let (&prefix, text) = cursor.text.as_bytes().get(cursor.at..)?.split_first()?;
+    let (_, codes, _) = files(device).into_iter().find(|file| file.0.as_bytes() == [prefix])?;
+    let (first, last, rest) = match text {
+        [b'[', inner @ ..] => {
+            let (first, rest) = number(inner)?;
+            let (last, rest) = number(rest.strip_prefix(b":")?)?;
+            (first, last, rest.strip_prefix(b"]")?)
+        }
+        _ => number(text).map(|(only, rest)| (only, only, rest))?,
+    };
+    let is_whole = matches!(rest, [] | [b',' | b' ' | b'|' | b')', ..]);
+    (is_whole && first <= last && last < codes.end - codes.start).then(|| {
+        cursor.at = cursor.text.len() - rest.len();
+        Register { code: codes.start + first, count: last - first + 1 }
+    })
+}
+
 fn read_list(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
     let mut all = read_name(cursor, device, scope)?;
     while cursor.eat(",") {
@@ -157,9 +205,10 @@ fn read_list(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<
 fn read_name(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<Register, Miss> {
     let mut as_symbol = *cursor;
     let typed = cursor.word();
-    let word = typed.to_ascii_lowercase();
+    let has_capitals = typed.bytes().any(|byte| byte.is_ascii_uppercase());
+    let word: Cow<str> = if has_capitals { typed.to_ascii_lowercase().into() } else { typed.into() };
     // To LLVM, `V1` and `EXEC` are symbols. Where the source defines one, it stays a symbol here.
-    let is_symbol = !device.is_clrx && word != typed && scope.integer(&mut as_symbol).is_ok();
+    let is_symbol = !device.is_clrx && has_capitals && scope.integer(&mut as_symbol).is_ok();
     if is_symbol || cursor.rest().starts_with(['.', '$', '@']) || cursor.rest().starts_with("::") {
         return Err(Miss::Absent);
     }
@@ -183,7 +232,7 @@ fn read_name(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) -> Result<
         "_hi" => Some((code.map(|code| code + 1), 1)),
         _ => None,
     };
-    let word = if device.is_clrx && word == "lds" { "lds_direct" } else { &word };
+    let word = if device.is_clrx && word == "lds" { "lds_direct" } else { &*word };
     let single =
         |(name, code, _): Special| (word == name || name.strip_prefix("src_") == Some(word)).then_some((code, 1));
     let found = pairs(device).into_iter().find_map(half).or_else(|| singles(device).into_iter().find_map(single));

@@ -69,6 +69,7 @@ impl Operand {
     /// The nearest range that starts where it may.
     pub fn placed(&self, register: Register) -> Register {
         let is_placed = match register.code {
+            _ if register.count == 1 || register.code >= VGPR => true,
             // clrxasm checks no range of the trap handler's registers.
             _ if self.device.is_clrx && register.is_ttmp(self.device) => true,
             code => self.is_loose && code < VCC - 2 && register.is_within_line(),
@@ -98,35 +99,61 @@ impl Operand {
         ((code ^ self.flip) >> self.shift).into()
     }
 
-    fn check(&self, register: Register, typed: &str) -> Result<u64, Miss> {
-        let (typed, is_status) = (|| quoted(typed), register.has_any_width(self.device));
+    fn has_width_of(&self, register: Register) -> bool {
+        self.counts.unbounded_shr(register.count.into()) & 1 == 1
+            || (self.counts == 1 << 2 && register.has_any_width(self.device))
+    }
+
+    fn takes_register(&self, register: Register) -> bool {
         // A symbol for an inline constant counts no registers.
-        if register.count == 0 && self.takes & takes::STATUS != 0 {
-            return Ok(self.store(register.code));
-        }
+        (register.count == 0 && self.takes & takes::STATUS != 0)
+            || (self.takes_code(register.code) && self.has_width_of(register) && register == self.placed(register))
+    }
+
+    /// Why it does not take a register.
+    fn refusal(&self, register: Register, typed: &str) -> Miss {
+        let typed = || quoted(typed);
         if register != self.placed(register) {
             let (count, alignment) = (register.count, register.alignment());
             let rule = match self.is_loose {
                 true => "a range of scalar registers must not cross a multiple of 4".to_owned(),
                 false => format!("a range of {count} scalar registers starts at a multiple of {alignment}"),
             };
-            return Err(Miss::unfit(format!("{} is not aligned: {rule}", typed())));
+            return Miss::unfit(format!("{} is not aligned: {rule}", typed()));
         }
         if !self.takes_code(register.code) {
             let is_special = register.code < VGPR && self.takes & takes::PLAIN != 0;
             let rule = if is_special { "is not allowed in this operand" } else { self.kind() };
-            return Err(self.unfit(format!("{} {}{rule}", typed(), if is_special { "" } else { "is not " })));
+            return self.unfit(format!("{} {}{rule}", typed(), if is_special { "" } else { "is not " }));
         }
-        if self.counts.unbounded_shr(register.count.into()) & 1 == 0 && !(is_status && self.counts == 1 << 2) {
-            let counts: Vec<String> = (1..=16).filter(|n| self.counts >> n & 1 == 1).map(|n| n.to_string()).collect();
-            let has = opscope_model::wording::count(register.count.into(), "register");
-            return Err(self.unfit(format!(
-                "{} is {has} wide, and this operand takes {}",
-                typed(),
-                list(&counts, "or")
-            )));
+        let counts: Vec<String> = (1..=16).filter(|n| self.counts >> n & 1 == 1).map(|n| n.to_string()).collect();
+        let has = opscope_model::wording::count(register.count.into(), "register");
+        self.unfit(format!("{} is {has} wide, and this operand takes {}", typed(), list(&counts, "or")))
+    }
+
+    /// Many a form is tried and dropped for its operands, so errors are worded only if `explains`.
+    #[inline]
+    fn read(&self, cursor: &mut Cursor, scope: &dyn Scope, explains: bool) -> Result<u64, Miss> {
+        let start = *cursor;
+        match read_register(cursor, self.device, scope) {
+            Ok(register) if self.takes_register(register) => return Ok(self.store(register.code)),
+            Ok(register) if explains => return Err(self.refusal(register, &start.text[start.at..cursor.at])),
+            Err(Miss::Absent) if explains || self.takes & takes::INLINE != 0 => *cursor = start,
+            other => return other.and(Err(Miss::Absent)),
         }
-        Ok(self.store(register.code))
+        let constant = self.literal().read(cursor, scope);
+        let typed = || quoted(&start.text[start.at..cursor.at]);
+        match constant {
+            Err(Miss::Undefined(_)) if self.takes & takes::INLINE == 0 => Err(Miss::Absent),
+            Ok(_) if self.takes & takes::INLINE == 0 => Err(self.unfit(format!("{} is not {}", typed(), self.kind()))),
+            Ok(Constant::Inline(code)) => Ok(self.store(code)),
+            Ok(Constant::Literal(_)) if !explains || self.takes & takes::LITERAL != 0 => Err(Miss::Absent),
+            Ok(Constant::Literal(_)) => Err(Miss::Unfit {
+                message: format!("{} needs a literal word, which this operand cannot have", typed()),
+                notes: vec!["the inline constants are -16 to 64, ±0.5, ±1.0, ±2.0 and ±4.0".to_owned()],
+            }),
+            Err(miss) => Err(miss),
+        }
     }
 }
 
@@ -141,24 +168,11 @@ impl Codec for Operand {
     }
 
     fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        let start = *cursor;
-        match read_register(cursor, self.device, scope) {
-            Err(Miss::Absent) => *cursor = start,
-            register => return self.check(register?, &start.text[start.at..cursor.at]),
-        }
-        let constant = self.literal().read(cursor, scope);
-        let typed = || quoted(&start.text[start.at..cursor.at]);
-        match constant {
-            Err(Miss::Undefined(_)) if self.takes & takes::INLINE == 0 => Err(Miss::Absent),
-            Ok(_) if self.takes & takes::INLINE == 0 => Err(self.unfit(format!("{} is not {}", typed(), self.kind()))),
-            Ok(Constant::Inline(code)) => Ok(self.store(code)),
-            Ok(Constant::Literal(_)) if self.takes & takes::LITERAL != 0 => Err(Miss::Absent),
-            Ok(Constant::Literal(_)) => Err(Miss::Unfit {
-                message: format!("{} needs a literal word, which this operand cannot have", typed()),
-                notes: vec!["the inline constants are -16 to 64, ±0.5, ±1.0, ±2.0 and ±4.0".to_owned()],
-            }),
-            Err(miss) => Err(miss),
-        }
+        self.read(cursor, scope, true)
+    }
+
+    fn accept(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Option<u64> {
+        self.read(cursor, scope, false).ok()
     }
 
     fn kind(&self) -> &'static str {

@@ -28,7 +28,8 @@ impl Assembler<'_> {
     /// Reads `name@specifier`, or the name of a label or of a symbol from elsewhere, with any constant added to it.
     /// It gives where the text ends.
     pub fn reference(&self, text: &str, at: usize) -> Option<Result<(Reference, usize), ExpressionError>> {
-        let (symbol, rest) = text.get(at..).map(|rest| rest.split_at(name_length(rest)))?;
+        let (symbol, rest) =
+            text.get(at..).map(|rest| rest.split_at(name_length(rest))).filter(|it| !it.0.is_empty())?;
         let is_part = |byte: &u8| *byte == b'@' || byte.is_ascii_alphanumeric();
         let specifier = &rest[..if rest.starts_with('@') { rest.bytes().take_while(is_part).count() } else { 0 }];
         let is_declared = || {
@@ -41,7 +42,7 @@ impl Assembler<'_> {
         let is_declared =
             || is_declared() || self.module.linkage.sections.get(&self.section_index()).is_some_and(|it| !it.is_loaded);
         let is_address = || self.symbol(symbol).map_or_else(is_declared, |value| value.section.is_some());
-        if symbol.is_empty() || (specifier.is_empty() && !is_address()) {
+        if specifier.is_empty() && !is_address() {
             return None;
         }
         // A distance between labels is a plain number.

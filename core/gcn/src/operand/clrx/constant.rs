@@ -1,7 +1,7 @@
 //! Constants. Only the way that one is written decides whether it is inline: `0x3f800000` is not `1.0`.
 
 use crate::operand::constant::{Constant, FIRST_FLOAT, Literal, fitted, floats, integer_code, read_float};
-use crate::operand::{Number, expect, printed, read_register, reading, reads};
+use crate::operand::{Number, expect, may_be_constant, printed, reading, reads};
 use half::f16;
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Scope, Site, Value};
@@ -47,10 +47,7 @@ fn integer(cursor: &mut Cursor, scope: &dyn Scope) -> Result<(u32, Option<u16>),
 }
 
 pub fn read_constant(literal: &Literal, cursor: &mut Cursor, scope: &dyn Scope) -> Result<Constant, Miss> {
-    let mut ahead = *cursor;
-    ahead.eat("-");
-    let is_modified = ["neg(", "abs(", "sext(", "|"].iter().any(|opening| { ahead }.eat(opening));
-    if is_modified || read_register(&mut ahead, literal.device, scope) != Err(Miss::Absent) {
+    if !may_be_constant(*cursor, literal.device, scope) {
         return Err(Miss::Absent);
     }
     let is_called = cursor.eat("lit(");

@@ -1,0 +1,297 @@
+//! A backtracking matcher of text against a template. Templates are small and fixed, so its depth is bounded.
+
+mod steps;
+
+pub(crate) use steps::{Step, lay_out};
+
+use crate::codec::{Codec, Miss, Scope};
+use crate::failure::{Cause, Failure, Furthest};
+use crate::{Cursor, Field, Form, Node, Starts, Template, Word};
+use opscope_model::wording::quoted;
+use opscope_model::{Role, Token, build};
+use std::cell::Cell;
+use std::ops::Range;
+
+/// The result of matching text against a form.
+pub struct Encoded<'a> {
+    pub form: &'a Form,
+    pub word: Word,
+    /// The bits that the text speaks for.
+    pub covered: Word,
+    pub tokens: Vec<Token>,
+}
+
+/// Enough for most instructions.
+const USUAL_TOKENS: usize = 16;
+
+/// Matches all of `text` against each form in turn. The error comes from the one that matched furthest.
+pub fn parse<'a, 'b>(
+    templates: impl Iterator<Item = &'b Template<'a>> + Clone,
+    text: &str,
+    scope: &dyn Scope,
+) -> Result<Encoded<'a>, Failure>
+where
+    'a: 'b,
+{
+    let tokens = Vec::with_capacity(USUAL_TOKENS);
+    let mut matcher = Matcher { text, scope, steps: &[], opcode_bit: 0, tokens, rules: Vec::new(), furthest: None };
+    // Only text that has failed is worth the work of finding out why.
+    for _ in 0..2 {
+        if let Some(encoded) = templates.clone().find_map(|template| matcher.form(template)) {
+            return Ok(encoded);
+        }
+        matcher.furthest.get_or_insert_default();
+    }
+    Err(matcher.furthest.unwrap_or_default().explain(text, &templates.map(|it| it.form).collect::<Vec<_>>()))
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    word: Word,
+    covered: Word,
+    /// Where the last text ended, and where the next begins after any spaces.
+    end: usize,
+    at: usize,
+    next: Starts,
+    /// How many of the matcher's tokens and rules belong to this path.
+    tokens: u32,
+    rules: u32,
+}
+
+impl State {
+    #[inline]
+    fn assign(&mut self, mask: Word, value: Word) -> bool {
+        let agrees = (self.word ^ value) & mask & self.covered == 0;
+        self.word |= value;
+        self.covered |= mask;
+        agrees
+    }
+
+    #[inline]
+    fn move_to(&mut self, end: usize, text: &str) {
+        let mut cursor = Cursor { text, at: end };
+        cursor.skip_spaces();
+        (self.end, self.at, self.next) = (end, cursor.at, Starts::next(text.as_bytes().get(cursor.at).copied()));
+    }
+}
+
+/// The item of an `AnyOrder` that is being matched.
+#[derive(Clone, Copy)]
+struct Order<'b> {
+    /// The step of the `AnyOrder`, and a bit for each item that has had its turn.
+    step: usize,
+    used: u64,
+    /// Where the item began.
+    from: usize,
+    /// Is told when the item takes text, which it must. Without this, it must take none.
+    took_text: Option<&'b Cell<bool>>,
+    outer: Option<&'b Order<'b>>,
+}
+
+struct Matcher<'a, 'b> {
+    text: &'b str,
+    scope: &'b dyn Scope,
+    steps: &'b [Step<'a>],
+    opcode_bit: u32,
+    tokens: Vec<Token>,
+    /// `Require` nodes, checked once all the text has matched and their bits are known.
+    rules: Vec<&'a Node>,
+    /// While there is none, what cannot match is not tried.
+    furthest: Option<Furthest<'a>>,
+}
+
+impl<'a, 'b> Matcher<'a, 'b> {
+    fn form(&mut self, template: &'b Template<'a>) -> Option<Encoded<'a>> {
+        let (form, opcode) = (template.form, template.form.opcode);
+        (self.steps, self.opcode_bit) = (template.matching(), opcode.token_bit());
+        let mut start =
+            State { word: opcode.value, covered: opcode.mask, end: 0, at: 0, next: Starts::ANY, tokens: 0, rules: 0 };
+        start.move_to(0, self.text);
+        let end = self.run(0, start, None)?;
+        self.tokens.truncate(end.tokens as usize);
+        Some(Encoded { form, word: end.word, covered: end.covered, tokens: std::mem::take(&mut self.tokens) })
+    }
+
+    #[inline]
+    fn is_worth_trying(&self, starts: Starts, state: &State) -> bool {
+        starts.allows(state.next) || self.furthest.is_some()
+    }
+
+    /// Matches from this step to the end. It calls itself where there is a choice to come back to.
+    fn run(&mut self, mut index: usize, mut state: State, order: Option<&Order>) -> Option<State> {
+        loop {
+            index += 1;
+            match *self.steps.get(index - 1)? {
+                Step::Text { text, is_token, starts, node } => {
+                    let span = self.is_worth_trying(starts, &state).then(|| self.literal(node, text, &state))??;
+                    match is_token {
+                        true => self.take(node.field(), span, &mut state),
+                        false => state.move_to(span.end, self.text),
+                    }
+                }
+                Step::Peek { text, node } => drop(self.literal(node, text, &state)?),
+                Step::Set { mask, value } => state.assign(mask, value).then_some(())?,
+                Step::Fixed { field, value, text, starts, node } => {
+                    let span = self.is_worth_trying(starts, &state).then(|| self.literal(node, text, &state))??;
+                    self.written(field, value, span, &mut state)?;
+                }
+                Step::Field { field, codec, blank, starts, node } => {
+                    let read = self.is_worth_trying(starts, &state).then(|| self.field(node, field, codec, state.at));
+                    match (read.flatten(), blank) {
+                        (Some((value, span)), None) => self.written(field, value, span, &mut state)?,
+                        (None, None) => return None,
+                        (read, Some(blank)) => {
+                            if let Some((value, span)) = read {
+                                let mut after = state;
+                                let end = self.written(field, value, span, &mut after);
+                                if let end @ Some(_) = end.and_then(|()| self.run(index, after, order)) {
+                                    return end;
+                                }
+                            }
+                            state.assign(field.bits.mask(), field.bits.place(blank)).then_some(())?;
+                        }
+                    }
+                }
+                Step::Require(rule) => {
+                    self.rules.truncate(state.rules as usize);
+                    self.rules.push(rule);
+                    state.rules += 1;
+                }
+                Step::Try { starts, otherwise } => {
+                    if self.is_worth_trying(starts, &state)
+                        && let end @ Some(_) = self.run(index, state, order)
+                    {
+                        return end;
+                    }
+                    index = otherwise;
+                }
+                Step::Jump(target) => index = target,
+                Step::AnyOrder { .. } => {
+                    let order = Order { step: index - 1, used: 0, from: state.end, took_text: None, outer: order };
+                    return self.any_order(order, state);
+                }
+                Step::ItemEnd => {
+                    let order = *order.filter(|order| order.took_text.is_some() == (state.end != order.from))?;
+                    let Some(took_text) = order.took_text else { return self.blanks(order, state) };
+                    took_text.set(true);
+                    return self.any_order(order, state);
+                }
+                Step::End => return self.finish(state),
+                Step::Fail | Step::Item { .. } => return None,
+            }
+        }
+    }
+
+    /// The items that have not had their turn: the bit, first step and starts of each.
+    fn unused(&self, order: &Order) -> impl Iterator<Item = (u64, usize, Starts)> + use<'a, 'b> {
+        let (steps, used, mut index, mut bit) = (self.steps, order.used, order.step + 1, 1_u64);
+        let end = if let Some(Step::AnyOrder { end, .. }) = steps.get(order.step) { *end } else { 0 };
+        let items = std::iter::from_fn(move || {
+            let Some(&Step::Item { starts, next }) = steps.get(index).filter(|_| index < end) else { return None };
+            let item = (bit, index + 1, starts);
+            (index, bit) = (next, bit << 1);
+            Some(item)
+        });
+        items.filter(move |(bit, ..)| used & bit == 0)
+    }
+
+    fn any_order(&mut self, order: Order, state: State) -> Option<State> {
+        let &Step::AnyOrder { starts, .. } = self.steps.get(order.step)? else { return None };
+        let (took_text, order) = (Cell::new(false), Order { from: state.end, took_text: None, ..order });
+        if self.furthest.is_some() || (state.at < self.text.len() && starts.has(state.next)) {
+            for (bit, first, starts) in self.unused(&order) {
+                let item = Order { used: order.used | bit, took_text: Some(&took_text), ..order };
+                if self.is_worth_trying(starts, &state)
+                    && let end @ Some(_) = self.run(first, state, Some(&item))
+                {
+                    return end;
+                }
+                // Offering the token to a later item could swap `F2F.F16.F32` round in silence.
+                if took_text.get() {
+                    break;
+                }
+            }
+        }
+        self.blanks(order, state)
+    }
+
+    /// The items that are left must match without taking text.
+    fn blanks(&mut self, mut order: Order, mut state: State) -> Option<State> {
+        for (bit, first, _) in self.unused(&order) {
+            order.used |= bit;
+            match self.steps.get(first..first + 2)? {
+                // A lone field whose codec always takes text can only be blank.
+                [Step::Field { field, blank: Some(blank), starts, .. }, Step::ItemEnd]
+                    if self.furthest.is_none() && !starts.has(Starts::NOTHING) =>
+                {
+                    state.assign(field.bits.mask(), field.bits.place(*blank)).then_some(())?;
+                }
+                _ => return self.run(first, state, Some(&order)),
+            }
+        }
+        let &Step::AnyOrder { end, .. } = self.steps.get(order.step)? else { return None };
+        self.run(end, state, order.outer)
+    }
+
+    #[inline]
+    fn literal(&mut self, node: &'a Node, text: &str, state: &State) -> Option<Range<usize>> {
+        let mut cursor = Cursor { text: self.text, at: state.at };
+        if !cursor.eat(text) {
+            self.furthest.as_mut()?.absent(state.at, Some(node));
+            return None;
+        }
+        Some(if cursor.at == state.at { state.end..state.end } else { state.at..cursor.at })
+    }
+
+    fn field(&mut self, node: &'a Node, field: &Field, codec: &dyn Codec, start: usize) -> Option<(u64, Range<usize>)> {
+        let (mut cursor, width) = (Cursor { text: self.text, at: start }, field.bits.width());
+        let Some(furthest) = &mut self.furthest else {
+            return codec.accept(&mut cursor, width, self.scope).map(|value| (value, start..cursor.at));
+        };
+        match codec.parse(&mut cursor, width, self.scope) {
+            Ok(value) => return Some((value, start..cursor.at)),
+            Err(Miss::Absent) => furthest.absent(start, Some(node)),
+            Err(Miss::Undefined(name)) => furthest.undefined(start, node, name),
+            Err(Miss::Unfit { message, notes }) => {
+                let cause = if field.role == Role::Immediate { Cause::ImmediateUnfit } else { Cause::Other };
+                furthest.unfit(Failure { span: start..cursor.at, message, notes, cause });
+            }
+        }
+        None
+    }
+
+    /// Takes text that gave `field` a value.
+    fn written(&mut self, field: &Field, value: u64, span: Range<usize>, state: &mut State) -> Option<()> {
+        if !state.assign(field.bits.mask(), field.bits.place(value)) {
+            let furthest = self.furthest.as_mut()?;
+            let token = quoted(self.text.get(span.clone()).unwrap_or(""));
+            let message = format!("{token} does not agree with what comes before it");
+            let notes = vec![format!("both are held in the one field `{}`: {}", field.name, field.doc)];
+            furthest.unfit(Failure { span, message, notes, cause: Cause::Conflict(field.name) });
+            return None;
+        }
+        self.take(Some(field), span, state);
+        Some(())
+    }
+
+    #[inline]
+    fn take(&mut self, field: Option<&Field>, span: Range<usize>, state: &mut State) {
+        let (role, bit) = field.map_or((Role::Opcode, self.opcode_bit), |field| (field.role, field.bits.first()));
+        self.tokens.truncate(state.tokens as usize);
+        self.tokens.push(build!(Token { span: [span.start, span.end], role, bit }));
+        state.tokens += 1;
+        state.move_to(span.end, self.text);
+    }
+
+    fn finish(&mut self, state: State) -> Option<State> {
+        if state.at < self.text.len() {
+            self.furthest.as_mut()?.absent(state.at, None);
+            return None;
+        }
+        let broken = self.rules.iter().take(state.rules as usize).find(|rule| !rule.holds(state.word));
+        let Some(Node::Require { bits, rule, .. }) = broken else { return Some(state) };
+        let blamed = self.tokens.iter().take(state.tokens as usize).rfind(|token| bits.mask() >> token.bit & 1 == 1);
+        self.furthest.as_mut()?.broken_rule(blamed.map_or(0..state.end, |token| token.span[0]..token.span[1]), rule);
+        None
+    }
+}
