@@ -2,8 +2,8 @@
 
 use crate::device::Device;
 use crate::operand::{BitList, Register, Switch, VCC, bounded, one_of, read_register, reading, reads};
-use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Scope, Site, Value};
+use opscope_encoding::{Cursor, Starts};
 
 pub fn read_parameter(cursor: &mut Cursor, scope: &dyn Scope) -> Result<u64, Miss> {
     match reads(scope, reading::OLD_PARAMETERS) {
@@ -52,21 +52,28 @@ impl Codec for Mark {
 /// Modifiers of other encodings that are turned off, and so do not call for those encodings.
 pub struct Unset;
 
+impl Unset {
+    const NAMES: [&str; 10] =
+        ["clamp:", "omod:", "op_sel:", "neg:", "abs:", "sext:", "high:", "vop3:", "sdwa:", "dpp:"];
+}
+
 impl Codec for Unset {
     never_printed!("a modifier");
 
     fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        const NAMES: [&str; 10] =
-            ["clamp:", "omod:", "op_sel:", "neg:", "abs:", "sext:", "high:", "vop3:", "sdwa:", "dpp:"];
         const ANY: BitList = BitList { meanings: ["", ""], allows_spare_ones: false };
         let (start, mut ahead) = (cursor.at, *cursor);
         while !ahead.rest().is_empty()
-            && one_of(&mut ahead, &NAMES).is_some()
+            && one_of(&mut ahead, &Unset::NAMES).is_some()
             && ANY.parse(&mut ahead, 32, scope) == Ok(0)
         {
             *cursor = ahead;
         }
         if cursor.at > start { Ok(0) } else { Err(Miss::Absent) }
+    }
+
+    fn starts(&self) -> Starts {
+        Unset::NAMES.into_iter().map(Starts::of).fold(Starts::NONE, Starts::or)
     }
 }
 
