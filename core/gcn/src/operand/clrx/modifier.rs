@@ -47,6 +47,10 @@ impl Codec for Mark {
     fn parse(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         read_switch(self.0, cursor, scope).map(|_| 0)
     }
+
+    fn starts(&self) -> Starts {
+        Starts::of(self.0)
+    }
 }
 
 /// Modifiers of other encodings that are turned off, and so do not call for those encodings.
