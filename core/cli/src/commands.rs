@@ -40,6 +40,7 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         let message = format!("{} cannot be written as `{format}`, only as {}", target.name(), list(&formats, "or"));
         return Err(Stop::Usage(Diagnostic::error(message)));
     }
+    let emit = asm.emit.unwrap_or(if output.was_given() { Emit::Bin } else { Emit::Listing });
     let defines: Vec<_> = asm.defines.iter().map(|(name, number)| (name.as_str(), *number)).collect();
     let options = build!(AssembleOptions {
         file_name: &input.name,
@@ -49,16 +50,20 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         no_reuse: asm.no_reuse,
         into: into.as_ref().map(|into| &into.bytes[..]),
         kernel: asm.kernel.as_deref(),
+        no_rows: !matches!(emit, Emit::Listing),
         defines: &defines,
     });
     let (assembly, included) = Includes::assemble(&target, &source, options, &asm.folders);
-    let sources = included.iter().filter(|file| file.is_source).map(|file| (file.path.clone(), decode(&file.bytes)));
-    report::check(&assembly.diagnostics, &sources.chain([(input.name.clone(), source.clone())]).collect())?;
+    if !assembly.diagnostics.is_empty() {
+        let sources =
+            included.iter().filter(|file| file.is_source).map(|file| (file.path.clone(), decode(&file.bytes)));
+        report::check(&assembly.diagnostics, &sources.chain([(input.name.clone(), source.clone())]).collect())?;
+    }
     if let Some(Input { name, .. }) = into.filter(|_| !output.was_given() && asm.emit.is_none()) {
         report::note(&format!("warning: no cubin is written: add `-o FILE`, or `-o {name}` to change it in place"));
     }
     let bytes = assembly.container.as_ref().unwrap_or(&assembly.code);
-    match asm.emit.unwrap_or(if output.was_given() { Emit::Bin } else { Emit::Listing }) {
+    match emit {
         Emit::Bin => output.write(bytes),
         Emit::Listing => output.write(emit::listing(&assembly, &source, target.info().word_size)),
         Emit::Hex => output.write(emit::hex(bytes)),

@@ -10,6 +10,7 @@ mod explain;
 mod failure;
 mod field;
 mod form;
+mod index;
 mod parse;
 mod print;
 mod sample;

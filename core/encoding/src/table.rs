@@ -1,51 +1,29 @@
 use crate::codec::{Scope, Site};
-use crate::{Bits, Encoded, Failure, Form, Node, Template, Word, parse};
-use opscope_model::sort_by_rank;
+use crate::index::Index;
+use crate::{Encoded, Failure, Form, Node, Template, Word, parse};
 use opscope_model::wording::{did_you_mean, quoted};
 use std::ops::Range;
 
-const MNEMONIC_BUCKETS: usize = 2048;
+const MNEMONIC_BUCKETS: usize = 1 << 12;
 
 /// Every form of one target. It is built once and lasts as long as the program.
 pub struct Table {
     forms: &'static [Form],
     templates: Vec<Template<'static>>,
-    key: Bits,
-    /// For each value of `key`, the forms that it may be, by falling priority.
-    by_key: Buckets,
-    /// In the order declared.
-    by_mnemonic: Buckets,
+    by_opcode: Index,
+    /// For each bucket its first form, and for each form the next with a mnemonic in that bucket.
+    first_in_bucket: Vec<u16>,
+    next_in_bucket: Vec<u16>,
 }
 
-/// Lists of forms' numbers, stored end to end.
-struct Buckets {
-    starts: Vec<u32>,
-    forms: Vec<u16>,
-}
-
-impl Buckets {
-    /// Takes pairs of a bucket and a form, and keeps their order within each bucket.
-    fn new(count: usize, entries: &[(u32, u16)]) -> Buckets {
-        let (mut starts, mut forms) = (vec![0; count + 1], vec![0; entries.len()]);
-        entries.iter().for_each(|&(bucket, _)| starts[bucket as usize] += 1);
-        (1..=count).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        for &(bucket, form) in entries.iter().rev() {
-            starts[bucket as usize] -= 1;
-            forms[starts[bucket as usize] as usize] = form;
-        }
-        Buckets { starts, forms }
-    }
-
-    #[inline]
-    fn get(&self, bucket: usize) -> impl Iterator<Item = usize> + Clone {
-        self.forms[self.starts[bucket] as usize..self.starts[bucket + 1] as usize].iter().map(|&form| form.into())
-    }
-}
-
-/// The same in any letter case.
+/// The same in any letter case. Mnemonics differ most at their ends.
+#[inline]
 fn bucket_of(mnemonic: &str) -> usize {
-    mnemonic.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(37).wrapping_add((byte | 0x20).into()))
-        % MNEMONIC_BUCKETS
+    let bytes = mnemonic.as_bytes();
+    let short = || bytes.iter().fold(0, |number, byte| number << 8 | u64::from(*byte));
+    let [head, tail] = [bytes.first_chunk(), bytes.last_chunk()]
+        .map(|chunk| chunk.map_or_else(short, |chunk| u64::from_le_bytes(*chunk)) | 0x2020_2020_2020_2020);
+    ((head.wrapping_mul(31) ^ tail.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize
 }
 
 /// A word that is an instruction.
@@ -56,20 +34,14 @@ pub struct Decoded<'a> {
 }
 
 impl Table {
-    /// `key` is a dozen or so bits that tell most opcodes apart.
-    pub fn new(forms: Vec<Form>, key: Bits) -> Table {
+    pub fn new(forms: Vec<Form>) -> Table {
         let forms: &'static [Form] = forms.leak();
-        let mut numbered: Vec<(u16, &Form)> = (0..).zip(forms).collect();
-        let named: Vec<_> = numbered.iter().map(|(index, form)| (bucket_of(form.mnemonic) as u32, *index)).collect();
-        let mut keyed = Vec::new();
-        sort_by_rank(&mut numbered, |(_, form)| (u8::MAX - form.priority).into());
-        for (index, form) in numbered {
-            let (fixed, free) = (key.get(form.opcode.value), key.get(!form.opcode.mask));
-            let subsets = std::iter::successors(Some(free), |&subset| Some(subset.checked_sub(1)? & free));
-            keyed.extend(subsets.map(|subset| ((fixed | subset) as u32, index)));
+        let (mut first_in_bucket, mut next_in_bucket) = (vec![u16::MAX; MNEMONIC_BUCKETS], vec![u16::MAX; forms.len()]);
+        for (index, form) in forms.iter().enumerate().rev() {
+            next_in_bucket[index] = std::mem::replace(&mut first_in_bucket[bucket_of(form.mnemonic)], index as u16);
         }
-        let (by_key, by_mnemonic) = (Buckets::new(1 << key.width(), &keyed), Buckets::new(MNEMONIC_BUCKETS, &named));
-        Table { forms, templates: forms.iter().map(Template::new).collect(), key, by_key, by_mnemonic }
+        let templates = forms.iter().map(Template::new).collect();
+        Table { forms, templates, by_opcode: Index::new(forms), first_in_bucket, next_in_bucket }
     }
 
     pub fn forms(&self) -> &'static [Form] {
@@ -83,7 +55,7 @@ impl Table {
 
     /// Where [`Table::form_of`] is among the forms.
     pub fn index_of(&self, word: Word) -> Option<usize> {
-        self.by_key.get(self.key.get(word) as usize).find(|&index| self.forms[index].opcode.matches(word))
+        self.by_opcode.find(self.forms, word)
     }
 
     pub fn template_of(&self, word: Word) -> Option<&Template<'static>> {
@@ -94,7 +66,9 @@ impl Table {
     pub fn named(&self, mnemonic: &str) -> impl Iterator<Item = &Template<'static>> + Clone {
         let is_named =
             move |it: &&Template| it.form.mnemonic == mnemonic || it.form.mnemonic.eq_ignore_ascii_case(mnemonic);
-        self.by_mnemonic.get(bucket_of(mnemonic)).map(|index| &self.templates[index]).filter(is_named)
+        let next = |index: &usize| self.next_in_bucket.get(*index).map(|next| usize::from(*next));
+        let indices = std::iter::successors(Some(self.first_in_bucket[bucket_of(mnemonic)].into()), next);
+        indices.map_while(|index| self.templates.get(index)).filter(is_named)
     }
 
     pub fn has_mnemonic(&self, mnemonic: &str) -> bool {
@@ -112,9 +86,9 @@ impl Table {
     /// Encodes `text`, in which the family has found the mnemonic.
     pub fn encode(&self, text: &str, mnemonic: Range<usize>, scope: &dyn Scope) -> Result<Encoded<'_>, Failure> {
         let name = text.get(mnemonic.clone()).unwrap_or("");
-        let templates = self.named(name);
-        match templates.clone().next() {
-            Some(_) => parse(templates, text, scope),
+        let mut templates = self.named(name);
+        match templates.next() {
+            Some(first) => parse(std::iter::once(first).chain(templates), text, scope),
             None if name.is_empty() => {
                 let rest = text.get(mnemonic.start..).unwrap_or("").trim_end();
                 let found = if rest.is_empty() { String::new() } else { format!(", found {}", quoted(rest)) };

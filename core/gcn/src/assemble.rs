@@ -11,7 +11,7 @@ use opscope_encoding::Cursor;
 use opscope_family::problem;
 use opscope_model::wording::quoted;
 use opscope_model::{Diagnostic, Role, RowKind, Token, build};
-use opscope_source::{Assembled, Assembler, Backend, Input, Problem, Statement};
+use opscope_source::{Assembled, Assembler, Backend, Input, Memo, Problem, Statement};
 
 const VERSION: &str = ".amdhsa_code_object_version";
 pub const BASE: &str = ".base";
@@ -20,7 +20,8 @@ const NEXT_FREE: [&str; 2] = [".amdgcn.next_free_sgpr", ".amdgcn.next_free_vgpr"
 
 pub fn assemble(gpu: Gpu, input: Input) -> Assembled {
     let counts_registers = input.text.contains(".amdgcn.next_free") || input.text.contains(".include");
-    let backend = || Llvm { gpu, counts_registers, has_started: false, listing: ListingState::default() };
+    let memo = &Memo::default();
+    let backend = || Llvm { gpu, memo, counts_registers, has_started: false, listing: ListingState::default() };
     let mut assembled = opscope_source::assemble(input, dialect(gpu.device.generation()), backend);
     assembled.module.target = Some(gpu.name());
     if !assembled.diagnostics.iter().any(Diagnostic::is_error) {
@@ -29,14 +30,19 @@ pub fn assemble(gpu: Gpu, input: Input) -> Assembled {
     assembled
 }
 
-struct Llvm {
+struct Llvm<'a> {
     gpu: Gpu,
+    memo: &'a Memo<instruction::Assembled>,
     counts_registers: bool,
     has_started: bool,
     listing: ListingState,
 }
 
-impl Backend for Llvm {
+impl Backend for Llvm<'_> {
+    fn reads_rows(&self) -> bool {
+        false
+    }
+
     fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
         if !std::mem::replace(&mut self.has_started, true) {
             let digit =
@@ -88,7 +94,14 @@ impl Backend for Llvm {
             return;
         }
         let scope = LlvmScope::new(assembler);
-        let encoded = instruction::encode(self.gpu.device, statement.text, &scope);
+        let encode = || {
+            let mut assembled = instruction::encode(self.gpu.device, statement.text, &scope)?;
+            if !assembler.is_highlighting() && !self.counts_registers {
+                assembled.tokens.retain(is_literal);
+            }
+            Ok(assembled)
+        };
+        let encoded = self.memo.get_or(assembler, statement, |_| true, encode);
         match (encoded, scope.reference.take()) {
             (Ok(instruction::Assembled { form, bytes, tokens, .. }), reference) => {
                 let name = form.mnemonic;
@@ -103,7 +116,7 @@ impl Backend for Llvm {
                 for token in &tokens {
                     let text = statement.part(token.span[0]..token.span[1]);
                     match token.role {
-                        Role::Immediate if token.bit == 32 => warn_if_cut(assembler, text, &bytes),
+                        _ if is_literal(token) => warn_if_cut(assembler, text, &bytes),
                         Role::Source | Role::Destination if self.counts_registers => self.count(assembler, text.text),
                         _ => {}
                     }
@@ -119,7 +132,7 @@ impl Backend for Llvm {
     }
 }
 
-impl Llvm {
+impl Llvm<'_> {
     fn check_target(&self, assembler: &mut Assembler, rest: Statement) -> Result<(), Problem> {
         let name = crate::device::without_triple(rest.unquoted());
         let unsupported = || Problem::error(rest.span, format!("{} is not a supported target", quoted(name)));
@@ -187,6 +200,10 @@ fn body<'a>(whole: Statement<'a>, (opening, closing): (&str, &str)) -> Result<St
             format!("this block needs `{closing}`, alone on its line"),
         )),
     }
+}
+
+fn is_literal(token: &Token) -> bool {
+    token.role == Role::Immediate && token.bit == 32
 }
 
 /// A literal holds only the high half of a 64-bit float.

@@ -2,7 +2,7 @@
 
 use crate::code_object::{descriptor, metadata};
 use crate::device::{Generation, without_triple};
-use opscope_source::{Dialect, Function, Gnu, Operator};
+use opscope_source::{Dialect, Function, Gnu, Operator, directive_lines};
 
 /// `s_nop 0`.
 pub const CODE_FILL: [u8; 4] = [0, 0, 0x80, 0xbf];
@@ -44,8 +44,7 @@ pub fn dialect(generation: Generation) -> &'static Dialect {
 }
 
 pub fn named_targets(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(|line| {
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    directive_lines(text).filter_map(|line| {
         let (directive, rest) = line.split_at_checked(TARGET.len())?;
         directive.eq_ignore_ascii_case(TARGET).then(|| rest.split(['"', '“', '”']).nth(1).map(without_triple))?
     })

@@ -8,7 +8,7 @@ const MARK: &[u8] = b"OrbShdr";
 const FIRST_WORD: usize = 0xbeeb_03ff;
 
 pub fn find_code(dump: &[u8]) -> Option<(&'static str, Window)> {
-    let block = dump.windows(MARK.len()).position(|window| window == MARK)?;
+    let block = memchr::memmem::find(dump, MARK)?;
     let word = |at: usize| dump.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
     let leads_here = |at: &usize| {
         word(*at) == Some(FIRST_WORD) && word(at + 4).is_some_and(|pairs| 8 * (pairs as u64 + 1) == (block - at) as u64)

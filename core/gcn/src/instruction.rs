@@ -9,16 +9,35 @@ use opscope_encoding::{Cause, Cursor, Encoded, Failure, Form, Word};
 use opscope_family::{push_stray_bits, split_stray_bits};
 use opscope_model::wording::{count, list, quoted};
 use opscope_model::{Diagnostic, Token, hex_words};
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 pub const RAW: &str = ".long";
 pub const WORD_BYTES: usize = 4;
 
+/// The one or two words of an instruction.
+#[derive(Clone, Copy)]
+pub struct Bytes([u8; 2 * WORD_BYTES], u8);
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0[..self.1.into()]
+    }
+}
+
+impl DerefMut for Bytes {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0[..self.1.into()]
+    }
+}
+
+#[derive(Clone)]
 pub struct Assembled {
     pub form: &'static Form,
     /// As its text gave it, with any bits above the instruction.
     pub word: Word,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
     pub tokens: Vec<Token>,
 }
 
@@ -37,16 +56,20 @@ pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<
         split_stray_bits(text, 8 * size as u32)?;
     }
     let folded = if word >> 64 == 0 { word } else { clrx_vector::fold(form, word) };
-    Ok(Assembled { form, word, bytes: (folded ^ stray).to_le_bytes()[..size].to_vec(), tokens })
+    Ok(Assembled { form, word, bytes: Bytes(((folded ^ stray) as u64).to_le_bytes(), size as u8), tokens })
 }
 
 /// Where the mnemonic is, and the encoding that a suffix on it asks for.
 pub fn find_mnemonic(text: &str) -> (Range<usize>, Option<Encoding>) {
     let mut cursor = Cursor { text, at: 0 };
     let word = cursor.word().as_bytes();
-    let ends_in =
-        |suffix: &str| word.len() > 5 && word[word.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes());
-    let encoding = Encoding::ALL.into_iter().find(|encoding| ends_in(encoding.suffix()));
+    let encoding = match word {
+        [_, _, .., b'_', b'e' | b'E', b'3', b'2'] => Some(Encoding::Short),
+        [_, _, .., b'_', b'e' | b'E', b'6', b'4'] => Some(Encoding::Long),
+        [_, .., b'_', s, d, w, a] if [*s, *d, *w, *a].eq_ignore_ascii_case(b"sdwa") => Some(Encoding::Sdwa),
+        [_, _, .., b'_', b'd' | b'D', b'p' | b'P', b'p' | b'P'] => Some(Encoding::Dpp),
+        _ => None,
+    };
     (cursor.at - word.len()..cursor.at - encoding.map_or(0, |encoding| encoding.suffix().len()), encoding)
 }
 

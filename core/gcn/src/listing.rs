@@ -1,5 +1,6 @@
 //! The listings that llvm-objdump, `llvm-mc -show-encoding` and Mesa print.
 
+use crate::instruction::Bytes;
 use opscope_model::playground::Style;
 use opscope_model::{Diagnostic, RowKind, hex_words, limits};
 use opscope_source::{Assembler, Kernel, Module, Problem, Statement};
@@ -93,7 +94,7 @@ pub fn read_hex(text: &str) -> Option<Result<Module, Diagnostic>> {
 #[derive(Default)]
 pub struct ListingState {
     /// The bytes of the instruction on this line.
-    last: Option<Vec<u8>>,
+    last: Option<Bytes>,
     /// The listing's address for the start of the section.
     base: Option<u64>,
     /// A `...` whose length is not yet known.
@@ -130,13 +131,13 @@ impl ListingState {
         true
     }
 
-    pub fn assembled(&mut self, bytes: Vec<u8>) {
+    pub fn assembled(&mut self, bytes: Bytes) {
         self.last = Some(bytes);
     }
 
     pub fn comment(&mut self, assembler: &mut Assembler, comment: Statement, follows_code: bool) {
         let Some(bytes) = self.last.take().filter(|_| follows_code) else { return };
-        if hex_of(comment.text).is_some_and(|(_, listed)| listed != bytes) && !comment.text.contains(",A") {
+        if hex_of(comment.text).is_some_and(|(_, listed)| listed != *bytes) && !comment.text.contains(",A") {
             let message = format!("this hex is out of date: the line assembles to {}", hex_words(&bytes, 4).join(" "));
             assembler.report(Problem::warning(comment.span, message));
         }

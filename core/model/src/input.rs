@@ -59,7 +59,9 @@ pub struct Window {
 pub fn is_text(decoded: &str) -> bool {
     // Text may have a stray control character, or a comment in a legacy code page. Code is full of both.
     let oddness = |c: char| if c == '\u{fffd}' { 4 } else { 16 * usize::from(c.is_control() && !c.is_whitespace()) };
-    decoded.chars().map(oddness).sum::<usize>() <= decoded.chars().count()
+    // With no early exit, the compiler checks many bytes at once.
+    let is_plain = decoded.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\t'..=b'\r'));
+    is_plain || decoded.chars().map(oddness).sum::<usize>() <= decoded.chars().count()
 }
 
 /// A decimal number, or a hex one after `0x`.

@@ -33,6 +33,8 @@ pub struct AssembleOptions<'a> {
     pub kernel: Option<&'a str>,
     /// Fills in [`Row::tokens`].
     pub tokens: bool,
+    /// Leaves [`Assembly::rows`] empty, which saves time and memory where only the bytes matter.
+    pub no_rows: bool,
     /// Symbols that are set before the first line.
     pub defines: &'a [(&'a str, i64)],
     /// Without it, `.include` is an error.
@@ -76,7 +78,8 @@ impl Target {
             None
         });
         let container = container.or_else(|| self.patch(&mut assembled, options));
-        let mut assembly = self.flatten(&assembled.module, assembled.rows, assembled.diagnostics);
+        let rows = if options.no_rows { Vec::new() } else { assembled.rows };
+        let mut assembly = self.flatten(&assembled.module, rows, assembled.diagnostics);
         assembly.container = container;
         assembly
     }
@@ -94,8 +97,8 @@ impl Target {
 
     pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
         let (format, producer) = (options.format.unwrap_or(""), options.producer.unwrap_or(PRODUCER));
-        let AssembleOptions { file_name: name, tokens: highlight, defines, .. } = *options;
-        let input = Input { name, text, resolver: options, highlight, format, producer, defines };
+        let AssembleOptions { file_name: name, tokens: highlight, no_rows, defines, .. } = *options;
+        let input = Input { name, text, resolver: options, highlight, no_rows, format, producer, defines };
         let mode = Mode { compact: options.compact, no_reuse: options.no_reuse, ..self.mode };
         let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));

@@ -35,6 +35,9 @@ pub struct Assembler<'a> {
     section: usize,
     sections_by_name: BTreeMap<String, usize>,
     output_size: usize,
+    /// How often a symbol or the address has been read.
+    pub(crate) context_reads: Cell<u64>,
+    pub(crate) keeps_rows: bool,
     pub(crate) names_compared: Cell<usize>,
 }
 
@@ -56,6 +59,8 @@ impl<'a> Assembler<'a> {
             section: 0,
             sections_by_name: BTreeMap::from([(".text".to_owned(), 0)]),
             output_size: 0,
+            context_reads: Cell::new(0),
+            keeps_rows: true,
             names_compared: Cell::new(0),
         }
     }
@@ -78,12 +83,23 @@ impl<'a> Assembler<'a> {
     }
 
     /// Bytes so far in the current section.
+    #[inline]
     pub fn offset(&self) -> usize {
         self.section().bytes.len()
     }
 
     pub fn address(&self) -> u64 {
+        self.note_context_read();
         self.section().base.wrapping_add(self.offset() as u64)
+    }
+
+    pub(crate) fn note_context_read(&self) {
+        self.context_reads.set(self.context_reads.get() + 1);
+    }
+
+    /// Whether rows get their tokens.
+    pub fn is_highlighting(&self) -> bool {
+        self.marks.is_some()
     }
 
     pub fn has_section(&self, name: &str) -> bool {
@@ -130,6 +146,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Whether `size` more bytes stay within the limit on output. If not, the pass ends with an error at `span`.
+    #[inline]
     pub fn has_room(&mut self, size: u128, span: Span) -> bool {
         let fits = size <= limits::OUTPUT_BYTES.saturating_sub(self.output_size) as u128;
         if !fits {
@@ -139,11 +156,19 @@ impl<'a> Assembler<'a> {
     }
 
     /// Adds a row. `tokens` count from the start of `source`.
-    pub fn emit(&mut self, kind: RowKind, name: &str, bytes: &[u8], source: Option<Span>, mut tokens: Vec<Token>) {
+    pub fn emit(&mut self, kind: RowKind, name: &str, bytes: &[u8], source: Option<Span>, tokens: Vec<Token>) {
         if let Some(span) = source.filter(|_| self.structure.is_some()) {
             return self
                 .report(Problem::error(span, "nothing can be stored after `.struct`, until a section is chosen"));
         }
+        if self.keeps_rows {
+            self.add_row(kind, name, bytes.len(), source, tokens);
+        }
+        self.output_size += bytes.len();
+        self.section_mut().bytes.extend_from_slice(bytes);
+    }
+
+    fn add_row(&mut self, kind: RowKind, name: &str, size: usize, source: Option<Span>, mut tokens: Vec<Token>) {
         // What an include or a macro made is shown at the line that asked for it.
         let shown = source.map(|span| self.files.chain(span).last().unwrap_or(span));
         match source {
@@ -156,10 +181,8 @@ impl<'a> Assembler<'a> {
             _ => tokens = Vec::new(),
         }
         let (offset, address, span) = (self.offset(), self.address(), shown.map(|span| self.files.offsets(span)));
-        let row = build!(Row { kind, offset, size: bytes.len(), address, name: name.to_owned(), span, tokens });
+        let row = build!(Row { kind, offset, size, address, name: name.to_owned(), span, tokens });
         self.rows.push(Placed { section: self.section, row });
-        self.output_size += bytes.len();
-        self.section_mut().bytes.extend_from_slice(bytes);
     }
 
     /// The rows so far, for a family that reorders its instructions once it has seen them all.

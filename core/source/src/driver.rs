@@ -55,6 +55,11 @@ pub trait Backend {
         None
     }
 
+    /// Whether it needs the rows even when the caller does not.
+    fn reads_rows(&self) -> bool {
+        true
+    }
+
     fn finish(&mut self, _: &mut Assembler) {}
 }
 
@@ -65,6 +70,8 @@ pub struct Input<'a> {
     pub resolver: &'a dyn Resolver,
     /// Whether to keep tokens and marks, which only an editor needs.
     pub highlight: bool,
+    /// Whether the caller needs only the bytes.
+    pub no_rows: bool,
     /// The container that was asked for, or nothing, and the maker to record in it.
     pub format: &'a str,
     pub producer: &'a str,
@@ -75,7 +82,16 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// A text with no name, includes or options.
     pub fn plain(text: &'a str) -> Input<'a> {
-        Input { name: "", text, resolver: &crate::NoIncludes, highlight: false, format: "", producer: "", defines: &[] }
+        Input {
+            name: "",
+            text,
+            resolver: &crate::NoIncludes,
+            highlight: false,
+            no_rows: false,
+            format: "",
+            producer: "",
+            defines: &[],
+        }
     }
 }
 
@@ -100,6 +116,7 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
     let mut passes = 0;
     loop {
         let (mut assembler, mut backend) = (Assembler::new(dialect, files, symbols, input.highlight), new_backend());
+        assembler.keeps_rows = !input.no_rows || backend.reads_rows();
         input.defines.iter().for_each(|&(name, number)| assembler.predefine(name, number.into()));
         Pass::run(&mut assembler, &mut *backend, &mut included);
         if assembler.is_stopped {

@@ -44,6 +44,7 @@ impl Lookup<'_> {
 impl Names for Lookup<'_> {
     fn value(&self, name: &str, depth: usize) -> Result<Option<Value>, String> {
         let Assembler { symbols, absolute_sections, .. } = self.assembler;
+        self.assembler.note_context_read();
         if name == "." || name.ends_with("::.") {
             symbols.note_change();
             (self.note)(".");
@@ -109,13 +110,15 @@ impl Assembler<'_> {
 
     /// A symbol's value. It has its section, even if that is absolute.
     pub fn symbol(&self, name: &str) -> Option<Value> {
+        self.note_context_read();
         let key = self.symbols.resolve(name, self.symbols.scopes.prefix());
         self.symbols.definition(&key).map_or_else(|| self.symbols.value_ahead(&key), |definition| definition.value)
     }
 
     /// The registers that the name at `at` stands for, and where the name ends.
     pub fn register_range(&self, text: &str, at: usize) -> Option<(RegisterRange, usize)> {
-        let name = text.get(at..).map(|rest| &rest[..path_length(rest)])?;
+        let name = text.get(at..).map(|rest| &rest[..path_length(rest)]).filter(|name| !name.is_empty())?;
+        self.note_context_read();
         Some((self.symbols.definition(&self.symbols.defined_key(name)?)?.registers?, at + name.len()))
     }
 

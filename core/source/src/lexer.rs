@@ -9,48 +9,66 @@ pub struct Statement<'a> {
     pub span: Span,
 }
 
+#[inline]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$') || !byte.is_ascii()
+    static IS_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    IS_NAME[usize::from(byte)]
 }
 
 /// The length of the symbol name that `text` starts with.
+#[inline]
 pub(crate) fn name_length(text: &str) -> usize {
     let starts_number = matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
     if starts_number { 0 } else { text.bytes().take_while(|&byte| is_name_byte(byte)).count() }
 }
 
 /// The length of the name that `text` starts with, with any scopes before it, as in `::outer::name`.
+#[inline]
 pub(crate) fn path_length(text: &str) -> usize {
     let mut length = name_length(text);
-    while let Some(more @ 1..) = text[length..].strip_prefix("::").map(name_length) {
+    while let ([b':', b':', ..], Some(rest)) = (&text.as_bytes()[length..], text.get(length + 2..))
+        && let more @ 1.. = name_length(rest)
+    {
         length += "::".len() + more;
     }
     length
 }
 
 impl<'a> Statement<'a> {
+    #[inline]
     pub fn part(&self, range: Range<usize>) -> Statement<'a> {
         let span = Span { start: self.span.start + range.start, end: self.span.start + range.end, ..self.span };
         Statement { text: self.text.get(range).unwrap_or(""), span }
     }
 
     /// What follows the first `length` bytes, without the spaces around it.
+    #[inline]
     pub fn after(&self, length: usize) -> Statement<'a> {
         self.part(length..self.text.len()).trimmed()
     }
 
+    #[inline]
     pub fn trimmed(&self) -> Statement<'a> {
         let start = self.text.len() - self.text.trim_ascii_start().len();
         self.part(start..start + self.text.trim_ascii().len())
     }
 
     /// The name that the statement starts with, which may be empty, and the rest.
+    #[inline]
     pub fn split_name(&self) -> (Statement<'a>, Statement<'a>) {
         let length = name_length(self.text);
         (self.part(0..length), self.after(length))
     }
 
     /// Like [`Statement::split_name`], but the name may have scopes before it.
+    #[inline]
     pub fn split_path(&self) -> (Statement<'a>, Statement<'a>) {
         // No number starts a statement, so `.64bit` is a name.
         let length = match self.text.as_bytes() {
@@ -61,6 +79,7 @@ impl<'a> Statement<'a> {
     }
 
     /// The digits of a label such as `1:` at the start, and what follows it.
+    #[inline]
     pub(crate) fn split_numbered_label(&self, dialect: &Dialect) -> Option<(Statement<'a>, Statement<'a>)> {
         let digits = self.text.bytes().take_while(u8::is_ascii_digit).count();
         let rest = Some(digits).filter(|digits| *digits > 0).map(|digits| self.after(digits))?;
@@ -174,6 +193,14 @@ pub fn without_comments(text: &str, dialect: &Dialect) -> String {
     lex(text, dialect).code
 }
 
+/// The lines that start with a dot, from the dot on. It is quick where there are few.
+pub fn directive_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices('.').filter_map(|(at, _)| {
+        let before = text[..at].trim_end_matches(|c: char| c != '\n' && (c.is_whitespace() || c == '\u{feff}'));
+        (before.is_empty() || before.ends_with('\n')).then(|| text[at..].lines().next())?
+    })
+}
+
 pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
     let bytes = text.as_bytes();
     let mut starts_comment = [false; 256];
@@ -182,7 +209,7 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
 
     // A run of other bytes needs no closer look.
     let mut is_special = starts_comment;
-    let marks = b"\n\"'\\.".iter().copied().chain(dialect.separator);
+    let marks = b"\n\"'\\".iter().copied().chain(dialect.separator).chain(dialect.blocks.first().map(|_| b'.'));
     marks.for_each(|byte| is_special[usize::from(byte)] = true);
 
     let mut lexed = Lexed { code: String::with_capacity(text.len()), pieces: Vec::new() };
@@ -225,7 +252,7 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
             (open_statement, follows_code) = (None, follows_code && byte != b'\n');
             at += 1;
         } else if byte.is_ascii_whitespace() {
-            at += 1;
+            at += 1 + bytes[at + 1..].iter().take_while(|byte| **byte == b' ').count();
         } else {
             let index = *open_statement.get_or_insert_with(|| {
                 lexed.pieces.push(Piece::new(PieceKind::Statement, at..at));

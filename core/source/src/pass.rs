@@ -1,7 +1,7 @@
 //! Walks a source statement by statement, and hands each to whoever knows it.
 
 use crate::include::Included;
-use crate::lexer::{Lexed, Origin, PieceKind};
+use crate::lexer::{Lexed, Origin, PieceKind, name_length};
 use crate::macros::{self, Condition, Macros};
 use crate::symbols::Kind;
 use crate::{Assembler, Backend, Problem, Span, Statement, directives, gnu};
@@ -20,6 +20,7 @@ pub(crate) struct Script {
 }
 
 impl Script {
+    #[inline]
     pub fn piece(&self, index: usize, expansion: Option<u32>) -> (PieceKind, Statement<'_>) {
         let piece = &self.lexed.pieces[index];
         let (start, edited) = match piece.origin {
@@ -80,6 +81,7 @@ impl Pass<'_, '_, '_> {
     }
 
     /// Counts lines and bytes against the limits. Returns whether the pass goes on.
+    #[inline]
     pub fn spend(&mut self, lines: usize, bytes: usize, span: Span) -> bool {
         self.assembler.symbols.add_work(lines);
         self.text_size = self.text_size.saturating_add(bytes);
@@ -152,6 +154,8 @@ impl Pass<'_, '_, '_> {
                 return;
             } else if let Some((number, rest)) = statement.split_numbered_label(self.assembler.dialect) {
                 (self.assembler.define_numbered(number), rest)
+            } else if self.is_plainly_instruction(statement.text) {
+                return self.backend.instruction(self.assembler, statement);
             } else {
                 let (name, rest) = statement.split_path();
                 match (name.text.as_bytes(), rest.text.as_bytes()) {
@@ -169,6 +173,13 @@ impl Pass<'_, '_, '_> {
             result.unwrap_or_else(|problem| self.assembler.report(problem));
             statement = left;
         }
+    }
+
+    /// Most statements are, and need no closer look.
+    #[inline]
+    fn is_plainly_instruction(&self, text: &str) -> bool {
+        let after_name = text.as_bytes()[name_length(text)..].trim_ascii_start();
+        !text.starts_with('.') && !matches!(after_name, [b':' | b'=', ..]) && self.macros.is_empty()
     }
 
     fn directive(

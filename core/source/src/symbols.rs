@@ -89,6 +89,7 @@ impl Symbols {
         self.changes.set(self.changes.get() + 1);
     }
 
+    #[inline]
     pub fn add_work(&self, amount: usize) {
         self.work.set(self.work.get().saturating_add(amount));
     }
@@ -235,6 +236,7 @@ impl Symbols {
         })
     }
 
+    #[inline]
     pub fn was_asked_ahead(&self) -> bool {
         !self.asked_ahead.borrow().is_empty()
     }

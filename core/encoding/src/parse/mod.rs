@@ -34,7 +34,8 @@ where
     'a: 'b,
 {
     let tokens = Vec::with_capacity(USUAL_TOKENS);
-    let mut matcher = Matcher { text, scope, steps: &[], opcode_bit: 0, tokens, rules: Vec::new(), furthest: None };
+    let mut matcher =
+        Matcher { text, scope, steps: &[], opcode_bit: 0, tokens, rules: Vec::new(), matched: (0, 0), furthest: None };
     // Only text that has failed is worth the work of finding out why.
     for _ in 0..2 {
         if let Some(encoded) = templates.clone().find_map(|template| matcher.form(template)) {
@@ -96,6 +97,8 @@ struct Matcher<'a, 'b> {
     tokens: Vec<Token>,
     /// `Require` nodes, checked once all the text has matched and their bits are known.
     rules: Vec<&'a Node>,
+    /// The word and the covered bits, once all has matched.
+    matched: (Word, Word),
     /// While there is none, what cannot match is not tried.
     furthest: Option<Furthest<'a>>,
 }
@@ -107,9 +110,8 @@ impl<'a, 'b> Matcher<'a, 'b> {
         let mut start =
             State { word: opcode.value, covered: opcode.mask, end: 0, at: 0, next: Starts::ANY, tokens: 0, rules: 0 };
         start.move_to(0, self.text);
-        let end = self.run(0, start, None)?;
-        self.tokens.truncate(end.tokens as usize);
-        Some(Encoded { form, word: end.word, covered: end.covered, tokens: std::mem::take(&mut self.tokens) })
+        self.run(0, start, None)?;
+        Some(Encoded { form, word: self.matched.0, covered: self.matched.1, tokens: std::mem::take(&mut self.tokens) })
     }
 
     #[inline]
@@ -118,7 +120,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
     }
 
     /// Matches from this step to the end. It calls itself where there is a choice to come back to.
-    fn run(&mut self, mut index: usize, mut state: State, order: Option<&Order>) -> Option<State> {
+    fn run(&mut self, mut index: usize, mut state: State, order: Option<&Order>) -> Option<()> {
         loop {
             index += 1;
             match *self.steps.get(index - 1)? {
@@ -128,6 +130,13 @@ impl<'a, 'b> Matcher<'a, 'b> {
                         true => self.take(node.field(), span, &mut state),
                         false => state.move_to(span.end, self.text),
                     }
+                }
+                Step::Mark { byte, .. } if self.text.as_bytes().get(state.at) == Some(&byte) => {
+                    state.move_to(state.at + 1, self.text);
+                }
+                Step::Mark { node, .. } => {
+                    self.furthest.as_mut()?.absent(state.at, Some(node));
+                    return None;
                 }
                 Step::Peek { text, node } => drop(self.literal(node, text, &state)?),
                 Step::Set { mask, value } => state.assign(mask, value).then_some(())?,
@@ -182,55 +191,42 @@ impl<'a, 'b> Matcher<'a, 'b> {
         }
     }
 
-    /// The items that have not had their turn: the bit, first step and starts of each.
-    fn unused(&self, order: &Order) -> impl Iterator<Item = (u64, usize, Starts)> + use<'a, 'b> {
-        let (steps, used, mut index, mut bit) = (self.steps, order.used, order.step + 1, 1_u64);
-        let end = if let Some(Step::AnyOrder { end, .. }) = steps.get(order.step) { *end } else { 0 };
-        let items = std::iter::from_fn(move || {
-            let Some(&Step::Item { starts, next }) = steps.get(index).filter(|_| index < end) else { return None };
-            let item = (bit, index + 1, starts);
-            (index, bit) = (next, bit << 1);
-            Some(item)
-        });
-        items.filter(move |(bit, ..)| used & bit == 0)
-    }
-
-    fn any_order(&mut self, order: Order, state: State) -> Option<State> {
-        let &Step::AnyOrder { starts, .. } = self.steps.get(order.step)? else { return None };
+    fn any_order(&mut self, order: Order, state: State) -> Option<()> {
+        let &Step::AnyOrder { starts, after, .. } = self.steps.get(order.step)? else { return None };
         let (took_text, order) = (Cell::new(false), Order { from: state.end, took_text: None, ..order });
         if self.furthest.is_some() || (state.at < self.text.len() && starts.has(state.next)) {
-            for (bit, first, starts) in self.unused(&order) {
-                let item = Order { used: order.used | bit, took_text: Some(&took_text), ..order };
-                if self.is_worth_trying(starts, &state)
-                    && let end @ Some(_) = self.run(first, state, Some(&item))
-                {
-                    return end;
+            let (mut index, mut bit) = (order.step + 1, 1);
+            while let Some(&Step::Item { starts, next, .. }) = self.steps.get(index) {
+                if order.used & bit == 0 && self.is_worth_trying(starts, &state) {
+                    let item = Order { used: order.used | bit, took_text: Some(&took_text), ..order };
+                    if self.run(index + 1, state, Some(&item)).is_some() {
+                        return Some(());
+                    }
+                    // Offering the token to a later item could swap `F2F.F16.F32` round in silence.
+                    if took_text.get() {
+                        break;
+                    }
                 }
-                // Offering the token to a later item could swap `F2F.F16.F32` round in silence.
-                if took_text.get() {
-                    break;
-                }
+                (index, bit) = (next, bit << 1);
             }
         }
-        self.blanks(order, state)
+        self.is_worth_trying(after, &state).then(|| self.blanks(order, state))?
     }
 
     /// The items that are left must match without taking text.
-    fn blanks(&mut self, mut order: Order, mut state: State) -> Option<State> {
-        for (bit, first, _) in self.unused(&order) {
-            order.used |= bit;
-            match self.steps.get(first..first + 2)? {
-                // A lone field whose codec always takes text can only be blank.
-                [Step::Field { field, blank: Some(blank), starts, .. }, Step::ItemEnd]
-                    if self.furthest.is_none() && !starts.has(Starts::NOTHING) =>
-                {
-                    state.assign(field.bits.mask(), field.bits.place(*blank)).then_some(())?;
-                }
-                _ => return self.run(first, state, Some(&order)),
+    fn blanks(&mut self, mut order: Order, mut state: State) -> Option<()> {
+        let (mut index, mut bit) = (order.step + 1, 1);
+        while let Some(&Step::Item { blank, next, .. }) = self.steps.get(index) {
+            if order.used & bit == 0 {
+                order.used |= bit;
+                let Some((mask, value)) = blank.filter(|_| self.furthest.is_none()) else {
+                    return self.run(index + 1, state, Some(&order));
+                };
+                state.assign(mask, value).then_some(())?;
             }
+            (index, bit) = (next, bit << 1);
         }
-        let &Step::AnyOrder { end, .. } = self.steps.get(order.step)? else { return None };
-        self.run(end, state, order.outer)
+        self.run(index, state, order.outer)
     }
 
     #[inline]
@@ -261,20 +257,26 @@ impl<'a, 'b> Matcher<'a, 'b> {
     }
 
     /// Takes text that gave `field` a value.
+    #[inline(always)]
     fn written(&mut self, field: &Field, value: u64, span: Range<usize>, state: &mut State) -> Option<()> {
         if !state.assign(field.bits.mask(), field.bits.place(value)) {
-            let furthest = self.furthest.as_mut()?;
-            let token = quoted(self.text.get(span.clone()).unwrap_or(""));
-            let message = format!("{token} does not agree with what comes before it");
-            let notes = vec![format!("both are held in the one field `{}`: {}", field.name, field.doc)];
-            furthest.unfit(Failure { span, message, notes, cause: Cause::Conflict(field.name) });
-            return None;
+            return self.conflict(field, span);
         }
         self.take(Some(field), span, state);
         Some(())
     }
 
-    #[inline]
+    #[cold]
+    fn conflict(&mut self, field: &Field, span: Range<usize>) -> Option<()> {
+        let furthest = self.furthest.as_mut()?;
+        let token = quoted(self.text.get(span.clone()).unwrap_or(""));
+        let message = format!("{token} does not agree with what comes before it");
+        let notes = vec![format!("both are held in the one field `{}`: {}", field.name, field.doc)];
+        furthest.unfit(Failure { span, message, notes, cause: Cause::Conflict(field.name) });
+        None
+    }
+
+    #[inline(always)]
     fn take(&mut self, field: Option<&Field>, span: Range<usize>, state: &mut State) {
         let (role, bit) = field.map_or((Role::Opcode, self.opcode_bit), |field| (field.role, field.bits.first()));
         self.tokens.truncate(state.tokens as usize);
@@ -283,13 +285,17 @@ impl<'a, 'b> Matcher<'a, 'b> {
         state.move_to(span.end, self.text);
     }
 
-    fn finish(&mut self, state: State) -> Option<State> {
+    fn finish(&mut self, state: State) -> Option<()> {
         if state.at < self.text.len() {
             self.furthest.as_mut()?.absent(state.at, None);
             return None;
         }
         let broken = self.rules.iter().take(state.rules as usize).find(|rule| !rule.holds(state.word));
-        let Some(Node::Require { bits, rule, .. }) = broken else { return Some(state) };
+        let Some(Node::Require { bits, rule, .. }) = broken else {
+            self.tokens.truncate(state.tokens as usize);
+            self.matched = (state.word, state.covered);
+            return Some(());
+        };
         let blamed = self.tokens.iter().take(state.tokens as usize).rfind(|token| bits.mask() >> token.bit & 1 == 1);
         self.furthest.as_mut()?.broken_rule(blamed.map_or(0..state.end, |token| token.span[0]..token.span[1]), rule);
         None

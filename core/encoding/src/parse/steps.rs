@@ -35,6 +35,11 @@ pub(crate) enum Step<'a> {
         node: &'a Node,
     },
     Require(&'a Node),
+    /// Text that is one punctuation mark, and belongs to no field.
+    Mark {
+        byte: u8,
+        node: &'a Node,
+    },
     /// An alternative follows, and another starts at `otherwise`.
     Try {
         starts: Starts,
@@ -42,13 +47,16 @@ pub(crate) enum Step<'a> {
     },
     Jump(usize),
     Fail,
-    /// Its items follow. They can take text only if it begins with one of `starts`.
+    /// Its items follow. They can take text only if it begins with one of `starts`, and `after` is what can follow it.
     AnyOrder {
         starts: Starts,
+        after: Starts,
         end: usize,
     },
+    /// `blank` is the mask and value that it sets when it takes no text, if that is all there is to it.
     Item {
         starts: Starts,
+        blank: Option<(Word, Word)>,
         next: usize,
     },
     ItemEnd,
@@ -65,6 +73,7 @@ pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
         let after = ahead[index + 1];
         ahead[index] = match step {
             Step::Text { starts, .. } | Step::Fixed { starts, .. } => starts.then(after),
+            Step::Mark { byte, .. } => Starts::next(Some(*byte)),
             Step::Peek { text, .. } => Starts::of(text).then(after),
             Step::Field { starts, blank: Some(_), .. } => starts.or(Starts::NOTHING).then(after),
             Step::Field { starts, .. } => starts.then(after),
@@ -74,7 +83,10 @@ pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
                 after.or(ahead[*otherwise])
             }
             Step::Jump(target) => ahead[*target],
-            Step::AnyOrder { starts, end } => starts.or(Starts::NOTHING).then(ahead[*end]),
+            Step::AnyOrder { starts, after, end } => {
+                *after = ahead[*end];
+                starts.or(*after)
+            }
             Step::End => Starts::END,
             Step::Fail | Step::Item { .. } | Step::ItemEnd => Starts::ANY,
         };
@@ -90,7 +102,10 @@ fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
             if !is_token && text.bytes().all(|byte| byte == b' ') {
                 return Starts::NOTHING;
             }
-            (Step::Text { text, is_token, starts, node }, starts)
+            match text.trim_ascii().as_bytes() {
+                &[byte] if !is_token => (Step::Mark { byte, node }, starts),
+                _ => (Step::Text { text, is_token, starts, node }, starts),
+            }
         }
         Node::Fixed { field, value, text: "" } => {
             (Step::Set { mask: field.bits.mask(), value: field.bits.place(*value) }, Starts::NOTHING)
@@ -135,6 +150,38 @@ fn add_choice<'a>(alternatives: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts
     starts
 }
 
+/// The mask and value that a node sets when it takes no text, or `Some(None)` if it must take some.
+/// `None` means that only trying will tell.
+fn blank_of(node: &Node) -> Option<Option<(Word, Word)>> {
+    let set = |field: &Field, value: u64| (field.bits.mask(), field.bits.place(value));
+    match node {
+        Node::Text(text) if text.trim_ascii().is_empty() => Some(Some((0, 0))),
+        Node::Fixed { field, value, text: "" } => Some(Some(set(field, *value))),
+        Node::Text(text) | Node::Owned { text, .. } | Node::Fixed { text, .. } => {
+            (!text.trim_ascii().is_empty()).then_some(None)
+        }
+        Node::Field(field) if field.codec().starts().has(Starts::NOTHING) => None,
+        Node::Field(field) => Some(field.codec().blank().map(|blank| set(field, blank))),
+        Node::Require { .. } | Node::Peek(_) => None,
+        Node::Shared { node, .. } => blank_of(node),
+        Node::Sequence(nodes) | Node::AnyOrder(nodes) => {
+            let parts: Vec<_> = nodes.iter().map(blank_of).collect();
+            if parts.contains(&Some(None)) {
+                return Some(None);
+            }
+            let join = |(mask, value): (Word, Word), part: Option<Option<(Word, Word)>>| {
+                part?.filter(|part| part.0 & mask == 0).map(|part| (mask | part.0, value | part.1))
+            };
+            parts.into_iter().try_fold((0, 0), join).map(Some)
+        }
+        // A later alternative that only adds to the first one's demands can never do better.
+        Node::Either(nodes) => nodes.iter().try_fold(None, |first, node| match (first, blank_of(node)?) {
+            (Some((mask, value)), Some(later)) => (later.0 & mask == mask && later.1 == value).then_some(first),
+            (first, later) => Some(first.or(later)),
+        }),
+    }
+}
+
 fn add_any_order<'a>(items: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts {
     let (mut all, first) = (Starts::NOTHING, steps.len());
     steps.push(Step::Fail);
@@ -143,9 +190,10 @@ fn add_any_order<'a>(items: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts {
         steps.push(Step::Fail);
         let starts = add(item, steps);
         steps.push(Step::ItemEnd);
-        steps[start] = Step::Item { starts: starts.then(Starts::NONE), next: steps.len() };
+        steps[start] =
+            Step::Item { starts: starts.then(Starts::NONE), blank: blank_of(item).flatten(), next: steps.len() };
         all = all.or(starts);
     }
-    steps[first] = Step::AnyOrder { starts: all.then(Starts::NONE), end: steps.len() };
+    steps[first] = Step::AnyOrder { starts: all.then(Starts::NONE), after: Starts::ANY, end: steps.len() };
     all
 }

@@ -1,6 +1,6 @@
 //! CLRX's part in assembling: instructions, settings, and all else by way of the output format.
 
-use super::formats::Formats;
+use super::formats::{Formats, Registers};
 use super::scope::ClrxScope;
 use super::{Chip, instruction};
 use crate::assemble::{BASE, raw_instruction, set_base};
@@ -9,7 +9,7 @@ use crate::operand::reading;
 use opscope_encoding::Failure;
 use opscope_family::problem;
 use opscope_model::RowKind;
-use opscope_source::{Assembler, Backend, Dialect, Input, Problem, RegisterRange, Span, Statement, Value};
+use opscope_source::{Assembler, Backend, Dialect, Input, Memo, Problem, RegisterRange, Span, Statement, Value};
 
 const LANGUAGE: Dialect = Dialect::clrx(&crate::dialect::CODE_FILL);
 
@@ -27,15 +27,31 @@ const ALLOCATION: [&str; 10] = [
 ];
 
 pub fn assemble(chip: Chip, input: Input) -> opscope_source::Assembled {
-    opscope_source::assemble(input, &LANGUAGE, || Clrx { formats: Formats::new(chip, &input), switches: reading::CLRX })
+    let memo = &Memo::default();
+    let backend = || Clrx { formats: Formats::new(chip, &input), switches: reading::CLRX, memo };
+    opscope_source::assemble(input, &LANGUAGE, backend)
 }
 
-struct Clrx {
+/// An instruction, and the level and switches that it was read with.
+#[derive(Clone)]
+struct Encoded {
+    assembled: Assembled,
+    warning: Option<Box<Failure>>,
+    used: Registers,
+    setting: (u8, u8),
+}
+
+struct Clrx<'a> {
     formats: Formats,
     switches: u8,
+    memo: &'a Memo<Encoded>,
 }
 
-impl Backend for Clrx {
+impl Backend for Clrx<'_> {
+    fn reads_rows(&self) -> bool {
+        false
+    }
+
     fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
         self.formats.statement(assembler, statement);
         false
@@ -95,12 +111,19 @@ impl Backend for Clrx {
             return;
         }
         let (device, scope) = (self.formats.chip().device(), ClrxScope::new(assembler, self.switches));
-        let encoded = instruction::encode(device, statement.text, &scope);
-        let used = encoded.as_ref().ok().map(|it| instruction::registers(device, statement.text, &it.0, &scope));
-        match (encoded, scope.address.get()) {
-            (Ok((Assembled { form, mut bytes, tokens, .. }, warning)), address) => {
-                self.formats.note_registers(assembler, used.unwrap_or_default());
-                if let Some(Failure { span, message, notes, .. }) = warning {
+        let setting = (device.level as u8, self.switches);
+        let encode = || {
+            let (mut assembled, warning) = instruction::encode(device, statement.text, &scope)?;
+            let used = instruction::registers(device, statement.text, &assembled, &scope);
+            if !assembler.is_highlighting() {
+                assembled.tokens.clear();
+            }
+            Ok(Encoded { assembled, warning: warning.map(Box::new), used, setting })
+        };
+        match (self.memo.get_or(assembler, statement, |known| known.setting == setting, encode), scope.address.get()) {
+            (Ok(Encoded { assembled: Assembled { form, mut bytes, tokens, .. }, warning, used, .. }), address) => {
+                self.formats.note_registers(assembler, used);
+                if let Some(Failure { span, message, notes, .. }) = warning.map(|warning| *warning) {
                     assembler.report(Problem::warning(statement.part(span).span, message).with_notes(notes));
                 }
                 if let (Some(address), Some(literal)) = (address, bytes.get_mut(WORD_BYTES..2 * WORD_BYTES)) {

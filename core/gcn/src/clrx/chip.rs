@@ -127,8 +127,7 @@ pub fn named_chip(kind: &str, name: Statement) -> Result<Option<Chip>, Problem> 
 
 /// The devices that `.gpu` and `.arch` name.
 pub fn named_targets(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-    let code = lines.filter(|line| line.starts_with('.')).filter_map(|line| line.split(['#', '/']).next());
+    let code = opscope_source::directive_lines(text).filter_map(|line| line.split(['#', '/']).next());
     code.flat_map(|line| line.split(';')).filter_map(|statement| {
         let (directive, name) = statement.trim().split_once(char::is_whitespace)?;
         // In a macro, the name may be an argument.

@@ -8,8 +8,7 @@ const ONLY_LLVM: [&str; 6] =
 
 /// The dialect of the first such directive that starts a line.
 pub fn dialect_of(text: &str) -> Option<usize> {
-    let lines = text.lines().map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-    lines.filter(|line| line.starts_with('.')).find_map(|line| {
+    opscope_source::directive_lines(text).find_map(|line| {
         let end = line[1..].find(|c: char| !c.is_ascii_alphanumeric() && c != '_').map_or(line.len(), |at| at + 1);
         let (name, rest) = line.split_at(end);
         let starts_with = |prefix: &&str| name.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));

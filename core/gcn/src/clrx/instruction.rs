@@ -133,6 +133,10 @@ pub fn named_range(device: &'static Device, text: &str, scope: &dyn Scope) -> Re
     }
 }
 
+fn is_numbered_vector(operand: &str) -> bool {
+    matches!(operand.as_bytes(), [b'v', b'0'..=b'9'] | [b'v', b'0'..=b'9', b'0'..=b'9'] | [b'v', b'[', ..])
+}
+
 /// The registers that the instruction writes, and the special ones that it names.
 pub fn registers(device: &Device, text: &str, assembled: &Assembled, scope: &dyn Scope) -> Registers {
     let is_set = |position: u8| bit(position).get(assembled.word) == 1;
@@ -157,7 +161,12 @@ pub fn registers(device: &Device, text: &str, assembled: &Assembled, scope: &dyn
     for (index, token) in assembled.tokens.iter().enumerate().skip(1) {
         let mut cursor = Cursor { text: &text[..token.span[1]], at: token.span[0] };
         let is_operand = matches!(token.role, Role::Destination | Role::Source | Role::Opcode);
-        let Some(Ok(Register { code, count })) = is_operand.then(|| read_register(&mut cursor, device, scope)) else {
+        // Of a vector register, only a write counts.
+        let may_count =
+            index == 1 || is_compared || token.role == Role::Destination || !is_numbered_vector(cursor.rest());
+        let Some(Ok(Register { code, count })) =
+            (is_operand && may_count).then(|| read_register(&mut cursor, device, scope))
+        else {
             continue;
         };
         let is_data = index == 1 && (token.role == Role::Destination || assembled.form.variant != "FLAT");

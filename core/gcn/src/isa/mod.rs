@@ -27,7 +27,7 @@ use crate::layout::scalar::Part;
 use crate::layout::vector::traits::{COMPARES, ONLY_LONG};
 use crate::layout::vector::{SRC0, Shape};
 use crate::layout::{self, lane_controls};
-use opscope_encoding::{Form, Node, Table, bits, either, seq, shared};
+use opscope_encoding::{Form, Node, Table, either, seq, shared};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -90,7 +90,7 @@ pub fn table(device: &'static Device) -> &'static Table {
         if device.is_clrx {
             clrx::adapt(&mut isa);
         }
-        Table::new(isa.forms, bits(19, 31))
+        Table::new(isa.forms)
     })
 }
 

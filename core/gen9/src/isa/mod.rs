@@ -191,6 +191,6 @@ impl Syntax {
                 seq![shared(seq![], Some(row.mnemonic)), shared(row.template(self)?, Some(row.format.outline()))];
             Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
         };
-        TABLES[self as usize].get_or_init(|| Table::new(rows().filter_map(form).collect(), OPCODE))
+        TABLES[self as usize].get_or_init(|| Table::new(rows().filter_map(form).collect()))
     }
 }

@@ -81,7 +81,7 @@ fn described(sm: Sm) -> &'static Described {
             group(&mut isa);
         }
         let (forms, behaviours) = isa.rows.into_iter().map(Row::finish).unzip();
-        Described { table: Table::new(forms, bits(51, 63)), behaviours }
+        Described { table: Table::new(forms), behaviours }
     })
 }
 

@@ -30,6 +30,7 @@ impl Assembler<'_> {
     pub fn reference(&self, text: &str, at: usize) -> Option<Result<(Reference, usize), ExpressionError>> {
         let (symbol, rest) =
             text.get(at..).map(|rest| rest.split_at(name_length(rest))).filter(|it| !it.0.is_empty())?;
+        self.note_context_read();
         let is_part = |byte: &u8| *byte == b'@' || byte.is_ascii_alphanumeric();
         let specifier = &rest[..if rest.starts_with('@') { rest.bytes().take_while(is_part).count() } else { 0 }];
         let is_declared = || {

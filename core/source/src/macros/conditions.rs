@@ -69,6 +69,7 @@ pub(crate) struct Condition {
 }
 
 impl Frame {
+    #[inline]
     pub(crate) fn is_skipping(&self) -> bool {
         self.conditions.last().is_some_and(|condition| condition.branch != Branch::Running)
     }

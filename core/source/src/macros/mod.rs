@@ -39,6 +39,12 @@ pub(crate) struct Macros {
     ignores_case: Option<bool>,
 }
 
+impl Macros {
+    pub fn is_empty(&self) -> bool {
+        self.by_name.is_empty()
+    }
+}
+
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     let blocks = [MACRO.openers, MACRO.closers, REPETITION.openers, REPETITION.closers];
     blocks.into_iter().flatten().copied().chain(SETTINGS).chain(conditions::names())
@@ -108,9 +114,6 @@ impl Pass<'_, '_, '_> {
         whole: Statement,
         rest: Statement,
     ) -> Option<Result<(), Problem>> {
-        if self.macros.by_name.is_empty() {
-            return None;
-        }
         let called = Rc::clone(self.macros.by_name.get(&self.macro_key(name.text))?);
         self.assembler.highlight(name.span, Style::Directive);
         Some(self.bind(&called.parameters, whole, rest).map(|bindings| {

@@ -73,7 +73,7 @@ pub static TABLE: LazyLock<Table> = LazyLock::new(|| {
     }
     let mut aliases = 0..;
     let forms = isa.rows.into_iter().map(|row| row.into_form(&mut aliases)).collect();
-    Table::new(forms, bits(0, 1).and(28, 31).and(61, 63))
+    Table::new(forms)
 });
 
 /// The forms that a chip has and that do what they say.

@@ -20,7 +20,9 @@ pub struct Usage {
 impl Context<'_, '_> {
     /// A kernel's label gives it the code that follows, except inside `.kcode`.
     pub(super) fn note_label(&mut self, statement: Statement) {
-        if self.current().is_some_and(|it| it.is_code() && !matches!(it.owner, Owner::Kernel(_))) {
+        let is_shared =
+            |section: &super::program::Section| section.is_code() && !matches!(section.owner, Owner::Kernel(_));
+        if !self.program.kernels.is_empty() && self.current().is_some_and(is_shared) {
             let (name, rest) = statement.split_name();
             if rest.text.starts_with(':') && self.program.usage.shared.is_empty() {
                 self.program.usage.labelled = self.program.find_kernel(name.text).or(self.program.usage.labelled);

@@ -1,0 +1,45 @@
+use crate::{Assembler, Statement};
+use std::cell::{Cell, RefCell};
+
+/// What instructions assembled to, where that depended on their text alone. It spares the later passes most of their work.
+pub struct Memo<T> {
+    /// By offset in the main source, rising.
+    entries: RefCell<Vec<(usize, T)>>,
+    next: Cell<usize>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Memo { entries: RefCell::default(), next: Cell::new(0) }
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    /// The result of an earlier pass if it `is_current`, or else that of `encode`.
+    pub fn get_or<E>(
+        &self,
+        assembler: &Assembler,
+        statement: Statement,
+        is_current: impl FnOnce(&T) -> bool,
+        encode: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (start, mut entries) = (statement.span.start, self.entries.borrow_mut());
+        if !statement.span.is_in_main_text() {
+            return encode();
+        }
+        if entries.last().is_some_and(|(last, _)| start <= *last) {
+            let is_next = entries.get(self.next.get()).is_some_and(|(offset, _)| *offset == start);
+            let index = if is_next { self.next.get() } else { entries.partition_point(|(offset, _)| *offset < start) };
+            self.next.set(index + 1);
+            let known = entries.get(index).filter(|(offset, known)| *offset == start && is_current(known));
+            return known.map_or_else(encode, |(_, known)| Ok(known.clone()));
+        }
+        let reads = assembler.context_reads.get();
+        let result = encode()?;
+        // Until a name is used ahead of its definition, there may be no further pass.
+        if reads == assembler.context_reads.get() && assembler.symbols.was_asked_ahead() {
+            entries.push((start, result.clone()));
+        }
+        Ok(result)
+    }
+}
