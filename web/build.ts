@@ -1,10 +1,13 @@
-// Builds what Trunk copies into the site: a worker for each family, the study pages, and the bridge.
+// Builds what Trunk copies into the site: the app, the worker, and the scripts that start them.
 
-import { build, transformSync } from "esbuild";
-import { execFileSync } from "node:child_process";
+import { build } from "esbuild";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { APP_PARTS, workerParts } from "./parts.ts";
+import { compile, run } from "./split/compile.ts";
+import { rehearse } from "./split/rehearse.ts";
+import { MAIN, split } from "./split/split.ts";
 
 interface Target {
   family: string;
@@ -12,79 +15,73 @@ interface Target {
 
 interface Example {
   file: string;
+  target: string;
+  /** What the file holds. */
+  text: string;
+  dialect?: string;
+  settings?: string;
 }
 
-const targetFolder = process.env["CARGO_TARGET_DIR"] ?? "target";
 /** Trunk copies this folder to the root of the site. */
 const site = "web/generated/site";
+const bundling = { bundle: true, minify: true, target: "es2022" };
 
-function run(command: string, ...words: string[]): string {
-  return execFileSync(command, words, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+/** esbuild puts a string where it is used, but an object in a chunk that every page loads. */
+const asString = (value: object): string => JSON.stringify(JSON.stringify(value));
+
+/** Returns the file's name. The hash in it keeps a new page from meeting an old file in a cache. */
+function publish(name: string, extension: string, contents: string | Uint8Array): string {
+  const file = `${name}-${createHash("sha256").update(contents).digest("hex").slice(0, 16)}.${extension}`;
+  writeFileSync(join(site, file), contents);
+  return file;
 }
 
-function hashed(name: string, ...contents: (string | Buffer)[]): string {
-  const hash = contents.reduce((sum, each) => sum.update(each), createHash("sha256"));
-  return `${name}-${hash.digest("hex").slice(0, 16)}`;
+/** Returns the file of each part. */
+function publishParts(name: string, parts: Map<string, Buffer>): Record<string, string> {
+  // The site never calls the part of this name.
+  parts.delete("package");
+  return Object.fromEntries([...parts].map(([part, wasm]) => [part, publish(`${name}-${part}`, "wasm", wasm)]));
 }
 
-/**
- * Builds a crate into `NAME-HASH.js` and `.wasm`, and returns that stem. The hash keeps a new page from meeting
- * an old file in a cache. `ending` is added to the script, with `WASM` standing for the other file.
- */
-function buildWasm(name: string, crate: string, bindings: string, ending: string, ...flags: string[]): string {
-  run("cargo", "build", "--locked", "--profile", "web", "--target", "wasm32-unknown-unknown", "-p", crate, ...flags);
-  const built = join(targetFolder, `wasm32-unknown-unknown/web/${crate}.wasm`);
-  const [cache, stem] = [join(targetFolder, "bound"), hashed(name, readFileSync(built))];
-  const [script, wasm] = [join(cache, `${stem}.js`), join(cache, `${stem}_bg.wasm`)];
-  if (!existsSync(wasm)) {
-    run("wasm-bindgen", built, "--target", bindings, "--no-typescript", "--out-dir", cache, "--out-name", stem);
-  }
-  const published = hashed(name, stem, ending);
-  const code = readFileSync(script, "utf8") + ending.replace('"WASM"', `"${published}.wasm"`);
-  writeFileSync(join(site, `${published}.js`), transformSync(code, { minify: true }).code);
-  copyFileSync(wasm, join(site, `${published}.wasm`));
-  return published;
+async function buildWorker(families: { name: string; examples: Example[] }[]): Promise<string> {
+  const worker = compile("opscope-worker");
+  const early = await rehearse(worker, families);
+  const parts = split(worker, workerParts(families.map(({ name }) => name)), early);
+  const define = { PARTS: JSON.stringify(publishParts("worker", parts)) };
+  const options = { entryPoints: ["web/bridge/worker.ts"], alias: { bindings: worker.bindings }, define };
+  const { outputFiles } = await build({ ...bundling, ...options, write: false });
+  return publish("worker", "js", outputFiles.map(({ text }) => text).join(""));
 }
 
-function buildWorker(family: string): string {
-  const start = `wasm_bindgen({ module_or_path: "WASM" }).catch(reportError);`;
-  return `${buildWasm(family, "opscope-worker", "no-modules", start, "--features", `opscope/${family}`)}.js`;
-}
-
-function buildStudy(): string {
-  const read = (file: string): object => ({
-    name: file.replace(/^\d+-|\.md$/g, ""),
-    text: readFileSync(join("static/lessons", file), "utf8"),
-  });
-  const lessons = JSON.stringify(readdirSync("static/lessons").toSorted().map(read));
-  return buildWasm("study", "opscope-study", "web", `opscope.lessons = () => ${lessons};`);
-}
-
-function readExamples(family: string): object[] {
-  const read = (file: string): string => readFileSync(join("static/examples", family, file), "utf8");
+function readExamples(folder: string): Example[] {
+  const read = (file: string): string => readFileSync(join("static/examples", folder, file), "utf8");
   const index: Example[] = JSON.parse(read("index.json"));
-  return index.map((example) => ({ ...example, text: read(example.file) }));
+  return index.map((example) => ({ settings: example.dialect && `dialect=${example.dialect}`, ...example, text: read(example.file) }));
+}
+
+function readLesson(file: string): object {
+  return { name: file.replace(/^\d+-|\.md$/g, ""), text: readFileSync(join("static/lessons", file), "utf8") };
 }
 
 rmSync("web/generated", { recursive: true, force: true });
 mkdirSync(site, { recursive: true });
-const listed = run("cargo", "run", "--locked", "--release", "--bin", "opscope", "--", "targets", "--json");
-const targets: Target[] = JSON.parse(listed);
-const families = [...new Set(targets.map((target) => target.family))].map((name) => ({
-  name,
-  worker: buildWorker(name),
-  examples: readExamples(name),
-}));
+const targets: Target[] = JSON.parse(run("cargo", "run", "--locked", "--release", "--bin", "opscope", "--", "targets", "--json"));
+const names = [...new Set(targets.map((target) => target.family))];
+const families = names.map((name) => ({ name, examples: readExamples(name) }));
+const catalog = { targets, families, kernels: readExamples("kernels"), worker: await buildWorker(families) };
+const lessons = readdirSync("static/lessons").toSorted().map(readLesson);
 
+const app = compile("opscope-app");
+const parts = publishParts("app", split(app, APP_PARTS, new Map()));
 await build({
+  ...bundling,
   entryPoints: ["web/bridge/main.ts"],
   outdir: site,
-  bundle: true,
   splitting: true,
-  minify: true,
   format: "esm",
-  target: "es2022",
-  define: { CATALOG: JSON.stringify({ targets, families }), STUDY: JSON.stringify(buildStudy()) },
+  alias: { bindings: app.bindings },
+  define: { CATALOG: asString(catalog), LESSONS: asString(lessons), PARTS: JSON.stringify(parts) },
 });
 // Trunk gives the entry its hash.
 renameSync(join(site, "main.js"), "web/generated/bridge.js");
+writeFileSync("web/generated/preload.html", `<link rel="preload" href="${parts[MAIN]}" as="fetch" crossorigin>`);

@@ -1,7 +1,8 @@
+import { readFileSync, readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./playground.js";
 
-const BUDGET = 600_000;
+const [FIRST_VIEW, WHOLE_SITE] = [600_000, 2_000_000];
 
 // The service worker fetches the rest of the site later, for use offline.
 test.use({ serviceWorkers: "block" });
@@ -13,11 +14,17 @@ test("the first view is at most 600 KB gzipped, all from its own origin", async 
   await expect(ui.bit(0)).toBeVisible();
   const fetched = [...urls].filter((url) => !url.startsWith("data:"));
   expect(fetched.filter((url) => !url.startsWith(baseURL))).toEqual([]);
-  expect(fetched.filter((url) => url.endsWith(".wasm"))).toHaveLength(2);
+  expect(fetched.filter((url) => url.endsWith(".wasm"))).toHaveLength(3);
   const bodies = await Promise.all(fetched.map(async (url) => (await context.request.get(url)).body()));
   const total = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
   console.log(`first view: ${total} bytes gzipped`);
-  expect(total).toBeLessThanOrEqual(BUDGET);
+  expect(total).toBeLessThanOrEqual(FIRST_VIEW);
+});
+
+test("the whole site is at most 2 MB gzipped", () => {
+  const total = readdirSync("dist").reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
+  console.log(`whole site: ${total} bytes gzipped`);
+  expect(total).toBeLessThanOrEqual(WHOLE_SITE);
 });
 
 test("the policy refuses another origin", async ({ page, baseURL }) => {

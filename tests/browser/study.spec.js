@@ -30,7 +30,7 @@ test("the opcode map shows its gaps", async ({ page }) => {
 test("every lesson has snippets that are live", async ({ page }) => {
   await page.goto("./#v=1&page=lessons");
   const lessons = page.getByRole("navigation", { name: "Lessons" }).getByRole("link");
-  await expect(lessons).toHaveCount(8);
+  await expect(lessons).toHaveCount(9);
   for (const lesson of (await lessons.all()).toReversed()) {
     await lesson.click();
     await expect(page.getByRole("heading", { level: 2 })).toHaveText(await lesson.textContent());

@@ -241,7 +241,7 @@ fn a_flip_rewrites_the_line_or_the_descriptor() {
         let mut session = Session::default();
         let link = Link { target: "gfx900".to_owned(), text: text.to_owned(), ..Link::default() };
         let Response::Built(view) = session.answer(Request::Build(Box::new(link))) else { panic!() };
-        let row = view.assembly.rows.iter().position(|row| row.name == name).unwrap();
+        let row = view.rows.iter().position(|row| view.name_of(row) == name).unwrap();
         match session.answer(Request::Flip { row, bit }) {
             Response::Edit(edit) => edit.text,
             other => format!("{other:?}"),

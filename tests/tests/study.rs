@@ -30,14 +30,12 @@ fn every_snippet_of_every_lesson_assembles_without_a_problem() {
         assert!(!snippets.is_empty(), "{path:?}");
         for (info, text) in snippets {
             let words: Vec<&str> = info.split(' ').collect();
-            let language = Some(if words.contains(&"hex") { Language::Hex } else { Language::Assembly });
+            let named = Language::ALL.into_iter().find(|language| words.contains(&language.name()));
+            let language = Some(named.unwrap_or_default());
             let link = Link { target: words[0].to_owned(), text: text.to_owned(), language, ..Link::default() };
             let Response::Built(view) = Session::default().answer(Request::Build(Box::new(link))) else { panic!() };
             assert_eq!(view.assembly.diagnostics, [], "{text}");
-            assert!(
-                view.assembly.rows.iter().all(|row| !row.name.starts_with('.')) && !view.assembly.code.is_empty(),
-                "{text}"
-            );
+            assert!(view.names.iter().all(|name| !name.starts_with('.')) && !view.assembly.code.is_empty(), "{text}");
         }
     }
 }

@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { type Range, StateEffect, StateField, Transaction } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { Words } from "./completion.ts";
 
 interface Span {
@@ -16,7 +16,9 @@ interface Mark extends Span {
 }
 
 type Event =
-  | { Typed: string }
+  /** Whether all of the text was replaced. */
+  | { Typed: boolean }
+  | { Viewport: [number, number] }
   | { Caret: number }
   /** The line up to the caret. `offer` answers it. */
   | { Completing: string }
@@ -39,6 +41,13 @@ function layer() {
 
 const [colours, lights] = [layer(), layer()];
 
+function isReplaced({ changes, startState, state }: ViewUpdate): boolean {
+  let isWhole = false;
+  changes.iterChangedRanges((from, to) => (isWhole ||= to - from === startState.doc.length));
+  // The first letter that is typed over a selection is no new text.
+  return isWhole && state.doc.length > 1;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #waiting: ((words: Words) => void)[] = [];
@@ -46,7 +55,8 @@ export class Editor {
   constructor(parent: HTMLElement, text: string, send: (event: Event) => void) {
     const report = EditorView.updateListener.of((update) => {
       const isOwn = update.transactions.every((each) => each.isUserEvent("load"));
-      if (update.docChanged && !isOwn) send({ Typed: update.state.doc.toString() });
+      if (update.viewportChanged) send({ Viewport: [update.view.viewport.from, update.view.viewport.to] });
+      if (update.docChanged && !isOwn) send({ Typed: isReplaced(update) });
       if (update.selectionSet && !isOwn) send({ Caret: update.state.selection.main.head });
     });
     const pointer = EditorView.domEventHandlers({
@@ -62,7 +72,7 @@ export class Editor {
         lineNumbers(),
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        placeholder("Type assembly, or paste hex or a listing."),
+        placeholder("Type assembly or a Python kernel, or paste hex or a listing."),
         EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
         colours.field,
         lights.field,
@@ -80,6 +90,10 @@ export class Editor {
       this.#view.dispatch({ effects: StateEffect.appendConfig.of(completion(wordsFor)) });
     };
     this.#view.contentDOM.addEventListener("focus", addCompletion, { once: true });
+  }
+
+  text(): string {
+    return this.#view.state.doc.toString();
   }
 
   offer(words: Words): void {

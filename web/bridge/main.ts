@@ -1,19 +1,16 @@
-// Gives the Rust apps what they need from JavaScript, and starts the one that the URL asks for.
+// Gives the Rust app what it needs from JavaScript, and starts the pages that the URL asks for.
 
+import { playground, study } from "bindings";
 import { copyText, pictureOf } from "./browser.ts";
 import { Editor } from "./editor.ts";
+import { fileOf, instantiate, instantiateMain } from "./parts.ts";
 import { changeSetting, lastPlayground, rem, setting } from "./settings.ts";
 
-/** The targets, workers and examples. The build fills these in. */
-declare const CATALOG: unknown;
-declare const STUDY: string;
+/** The targets, the worker and the examples. The build fills this in. */
+declare const CATALOG: string;
 
 /** The first view loads before the rest of the site is fetched for use offline. */
 const OFFLINE_DELAY = 2000;
-
-interface App {
-  default(options: { module_or_path: string }): Promise<unknown>;
-}
 
 // A frame of the same origin, such as a lesson's snippet, grows to fit.
 if (frameElement) {
@@ -21,29 +18,53 @@ if (frameElement) {
   new ResizeObserver(fit).observe(document.body);
 }
 
-const catalog = (): unknown => CATALOG;
-Object.assign(globalThis, {
-  opscope: { Editor, catalog, changeSetting, copyText, lastPlayground, pictureOf, rem, setting },
+const main = instantiateMain((part) => {
+  throw new Error(`the ${part} part was called before it was loaded`);
 });
+const loading = new Map<string, Promise<unknown>>();
 
-const link = document.querySelector<HTMLLinkElement>("link#app");
-const unstarted = new Map<string, [script: string, wasm: string]>([
-  ["playground", [link?.href ?? "", link?.dataset["wasm"] ?? ""]],
-  ["study", [`./${STUDY}.js`, `./${STUDY}.wasm`]],
-]);
+async function load(part: string): Promise<void> {
+  const primary = await main;
+  for (const file of ["shared", part].flatMap((name) => fileOf(name) ?? [])) {
+    if (!loading.has(file)) loading.set(file, instantiate(file, { primary }));
+    await loading.get(file)?.catch((error: unknown) => {
+      loading.delete(file);
+      throw error;
+    });
+  }
+}
 
-/** Shows one app and hides the other. Each is fetched when it is first wanted. */
+function loadPart(part: string, done: (succeeded: boolean) => void): void {
+  load(part).then(
+    () => done(true),
+    () => done(false),
+  );
+}
+
+const catalog = (): unknown => JSON.parse(CATALOG);
+const services = { Editor, catalog, changeSetting, copyText, lastPlayground, loadPart, pictureOf, rem, setting };
+Object.assign(globalThis, { opscope: services });
+
+async function startPlayground(): Promise<void> {
+  await main;
+  playground();
+}
+
+async function startStudy(): Promise<void> {
+  const [{ lessons }] = await Promise.all([import("./lessons.ts"), load("study")]);
+  Object.assign(services, { lessons });
+  study();
+}
+
+const unstarted = new Map(Object.entries({ playground: startPlayground, study: startStudy }));
+
+/** Shows the playground or the study pages. Each starts when it is first wanted. */
 async function show(): Promise<void> {
   const wanted = /[#&]page=/.test(location.hash) ? "study" : "playground";
   for (const root of document.querySelectorAll<HTMLElement>("body > div[id]")) root.hidden = root.id !== wanted;
-  const [script, wasm] = unstarted.get(wanted) ?? [];
-  if (!unstarted.delete(wanted) || !script || !wasm) return;
-  try {
-    const app: App = await import(script);
-    await app.default({ module_or_path: wasm });
-  } catch (error) {
-    document.getElementById(wanted)?.append(`opscope could not start: ${String(error)}`);
-  }
+  const start = unstarted.get(wanted);
+  unstarted.delete(wanted);
+  await start?.().catch((error: unknown) => document.getElementById(wanted)?.append(`opscope could not start: ${String(error)}`));
 }
 
 addEventListener("hashchange", show);

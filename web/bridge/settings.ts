@@ -2,6 +2,8 @@
 
 const NAMES = ["theme", "size"];
 const root = document.documentElement;
+/** Measuring it in the middle of drawing would be slow. */
+let remSize = 16;
 
 /** Storage throws in a frame of another site, and where cookies are blocked. Settings then last for the visit. */
 function ifStored<T>(use: () => T): T | undefined {
@@ -14,6 +16,7 @@ function ifStored<T>(use: () => T): T | undefined {
 
 function show(name: string, value: string): void {
   root.dataset[name] = value;
+  remSize = parseFloat(getComputedStyle(root).fontSize);
   // What is laid out by measuring must measure again.
   dispatchEvent(new Event("resize"));
 }
@@ -23,7 +26,7 @@ function restore(): void {
 }
 
 export const setting = (name: string): string => root.dataset[name] ?? "";
-export const rem = (): number => parseFloat(getComputedStyle(root).fontSize);
+export const rem = (): number => remSize;
 export const lastPlayground = (): string => ifStored(() => sessionStorage.getItem("opscope.playground")) ?? "";
 
 export function changeSetting(name: string, value: string): void {

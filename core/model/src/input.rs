@@ -8,6 +8,22 @@ pub enum Language {
     #[default]
     Assembly,
     Hex,
+    Python,
+    Flint,
+}
+
+impl Language {
+    pub const ALL: [Language; 4] = [Language::Assembly, Language::Hex, Language::Python, Language::Flint];
+
+    /// The language as links spell it.
+    pub fn name(self) -> &'static str {
+        ["asm", "hex", "python", "flint"][self as usize]
+    }
+
+    /// Whether it is compiled.
+    pub fn is_kernel(self) -> bool {
+        matches!(self, Language::Python | Language::Flint)
+    }
 }
 
 /// How to take input that holds machine code.
@@ -53,6 +69,18 @@ pub struct Window {
     pub length: Option<u64>,
     /// The address of the first byte taken.
     pub base: u64,
+}
+
+/// A file as text: UTF-16 if it starts with that byte-order mark, or else UTF-8.
+pub fn decode_text(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    }
 }
 
 /// Whether a decoded file is text rather than machine code.

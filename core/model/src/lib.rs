@@ -10,11 +10,11 @@ pub mod digits;
 pub mod emit;
 mod explanation;
 mod input;
+pub mod kernel;
 pub mod limits;
 pub mod link;
 mod listing;
 pub mod playground;
-#[cfg(feature = "study")]
 pub mod study;
 pub mod svg;
 mod target;
@@ -24,7 +24,7 @@ pub mod wording;
 pub use container::{ContainerInfo, ELF_MAGIC, KernelInfo, Resource, SectionInfo, SymbolInfo, UNKNOWN_ELF};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use explanation::{Elsewhere, Explanation, FieldInfo, Grid, Layout, LegalValue, Role};
-pub use input::{Language, Reading, Window, is_text, parse_number};
+pub use input::{Language, Reading, Window, decode_text, is_text, parse_number};
 pub use listing::{Assembly, Disassembly, Row, RowKind, Token};
 pub use target::TargetInfo;
 

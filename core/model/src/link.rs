@@ -1,5 +1,7 @@
 //! The page's state as a URL fragment. `docs/links.md` gives the format.
 
+use crate::compile::{CompileTarget, Machine, NumberType};
+use crate::kernel;
 use crate::playground::Opened;
 use crate::wording::quoted;
 use crate::{Language, Reading, Window, limits, parse_number};
@@ -20,6 +22,8 @@ pub struct Link {
     pub target: String,
     pub dialect: Option<String>,
     pub compact: bool,
+    /// Whether to keep reuse flags as they are written, in a dialect that would choose them.
+    pub no_reuse: bool,
     /// `None` leaves it to detection. A link that was read always has one.
     pub language: Option<Language>,
     pub text: String,
@@ -39,6 +43,7 @@ pub struct Link {
     pub kernel: Option<String>,
     /// Includes and containers, by name.
     pub files: Vec<(String, Vec<u8>)>,
+    pub compile: kernel::Settings,
 }
 
 /// An instruction that is kept for comparison.
@@ -65,22 +70,34 @@ pub enum LinkError {
 impl Link {
     /// The fragment, without its `#`.
     pub fn to_fragment(&self) -> String {
-        let is_hex = self.language == Some(Language::Hex);
+        self.fragment_with(&self.body())
+    }
+
+    /// The key and the value that hold the text and the files. Only this is slow to make.
+    pub fn body(&self) -> String {
+        let is_short = self.text.len() <= READABLE_LENGTH && self.files.is_empty();
+        match is_short.then(|| escape(&self.text)).filter(|text| text.len() <= READABLE_LENGTH) {
+            Some(text) if self.language == Some(Language::Hex) => format!("hex={text}"),
+            Some(text) => format!("src={text}"),
+            None => format!("z={}", self.packed()),
+        }
+    }
+
+    /// Bytes of text and files.
+    pub fn size(&self) -> usize {
+        self.text.len() + self.files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>()
+    }
+
+    pub fn fragment_with(&self, body: &str) -> String {
+        let language = self.language.unwrap_or_default();
         let number = |value: u64| format!("{value:#x}");
-        let text = escape(&self.text);
-        let is_readable = text.len() <= READABLE_LENGTH && self.files.is_empty();
-        let body = match (is_readable, is_hex) {
-            (true, true) => ("hex", text),
-            (true, false) => ("src", text),
-            (false, _) => ("z", self.packed()),
-        };
-        // The body goes last, so that a link that is cut short loses nothing in silence but readable text.
         let parts = [
             ("v", Some("1".to_owned())),
             ("arch", Some(escape(&self.target))),
             ("dialect", self.dialect.as_deref().map(escape)),
             ("compact", self.compact.then(|| "1".to_owned())),
-            ("lang", (!is_readable).then(|| if is_hex { "hex" } else { "asm" }.to_owned())),
+            ("reuse", self.no_reuse.then(|| "0".to_owned())),
+            ("lang", (body.starts_with("z=") || language.is_kernel()).then(|| language.name().to_owned())),
             ("from", (self.reading != Reading::Auto).then(|| self.reading.name().to_owned())),
             ("offset", (self.window.offset != 0).then(|| number(self.window.offset))),
             ("length", self.window.length.map(number)),
@@ -98,9 +115,15 @@ impl Link {
             ("pinarch", self.pin.as_ref().map(|pin| escape(&pin.target))),
             ("pinon", self.pin.as_ref().and_then(|pin| pin.on.as_deref()).map(escape)),
             ("sel", self.selection.map(number)),
-            (body.0, Some(body.1)),
         ];
-        parts.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect::<Vec<_>>().join("&")
+        let mut fragment = String::new();
+        let mut add = |key: &str, value: Option<String>| fragment.extend(value.map(|value| format!("{key}={value}&")));
+        parts.into_iter().for_each(|(key, value)| add(key, value));
+        if language.is_kernel() {
+            write_settings(&self.compile, &mut add);
+        }
+        // The body goes last, so that a link that is cut short loses nothing in silence but readable text.
+        fragment + body
     }
 
     pub fn from_fragment(fragment: &str) -> Result<Link, LinkError> {
@@ -116,9 +139,11 @@ impl Link {
                 "arch" => link.target = text()?,
                 "dialect" => link.dialect = Some(text()?),
                 "compact" => link.compact = encoded == "1",
-                "lang" if encoded == "hex" => link.language = Some(Language::Hex),
-                "lang" if encoded == "asm" => link.language = Some(Language::Assembly),
-                "lang" => return Err(damaged()),
+                "reuse" => link.no_reuse = encoded == "0",
+                "lang" => {
+                    let named = Language::ALL.into_iter().find(|language| language.name() == encoded);
+                    link.language = Some(named.ok_or_else(damaged)?);
+                }
                 "from" => link.reading = Reading::from_name(encoded).ok_or_else(damaged)?,
                 "offset" => link.window.offset = number()?,
                 "length" => link.window.length = Some(number()?),
@@ -135,7 +160,7 @@ impl Link {
                 "src" => link.text = text()?,
                 "hex" => (link.text, link.language) = (text()?, Some(Language::Hex)),
                 "z" => link.unpack(encoded)?,
-                _ => {}
+                _ => read_setting(&mut link.compile, key, encoded).ok_or_else(damaged)?,
             }
             has_body |= matches!(key, "src" | "hex" | "z");
         }
@@ -147,11 +172,18 @@ impl Link {
         }
     }
 
+    /// `settings` are keys as a fragment has them, such as `lang=python&count=8`.
+    pub fn with_settings(target: &str, settings: &str, text: &str) -> Result<Link, LinkError> {
+        let link = Link::from_fragment(&format!("arch={}&{settings}&src=", escape(target)))?;
+        Ok(Link { text: text.to_owned(), language: link.language.filter(|each| *each != Language::Assembly), ..link })
+    }
+
     /// Takes on a file that a worker has opened.
     pub fn adopt(&mut self, opened: Opened, file_name: &str, bytes: &[u8]) {
         let container = opened.is_container.then(|| file_name.to_owned());
         let files = container.iter().map(|name| (name.clone(), bytes.to_vec())).collect();
-        let dialect = self.dialect.take().filter(|_| opened.target == self.target);
+        let kept = self.dialect.take().filter(|_| opened.target == self.target && !opened.is_container);
+        let dialect = opened.dialect.or(kept);
         let Opened { target, text, kernel, .. } = opened;
         *self = Link {
             target,
@@ -166,10 +198,28 @@ impl Link {
         };
     }
 
+    pub fn shows(&self, pane: &str) -> bool {
+        self.panes.is_empty() || self.panes.iter().any(|name| name == pane)
+    }
+
+    pub fn close_container(&mut self) {
+        if let Some(name) = self.container.take() {
+            self.files.retain(|(each, _)| *each != name);
+        }
+        self.kernel = None;
+    }
+
+    /// Adds a file, in place of any that has its name.
+    pub fn add_file(&mut self, name: String, bytes: Vec<u8>) {
+        self.files.retain(|(each, _)| *each != name);
+        self.files.push((name, bytes));
+    }
+
     pub fn file(&self, name: &str) -> Option<&[u8]> {
         self.files.iter().find(|(each, _)| each == name).map(|(_, bytes)| bytes.as_slice())
     }
 
+    #[inline(never)]
     fn packed(&self) -> String {
         let mut data = Vec::new();
         if self.files.is_empty() && !self.text.starts_with('\0') {
@@ -199,6 +249,44 @@ impl Link {
         self.text = String::from_utf8(text).map_err(|_| damaged())?;
         Ok(())
     }
+}
+
+fn write_settings(settings: &kernel::Settings, add: &mut dyn FnMut(&str, Option<String>)) {
+    let number = |value: Option<usize>| value.map(|value| value.to_string());
+    add("to", Some(settings.target.name().to_owned()));
+    add("type", Some(settings.number_type.name().to_owned()));
+    add("stage", settings.stage.as_deref().map(escape));
+    add("line", number(settings.line));
+    add("on", Some(settings.machine.name().to_owned()));
+    add("count", number(settings.count.map(|count| count as usize)));
+    for (name, typed) in &settings.inputs {
+        add(&format!("in.{}", escape(name)), Some(escape(typed)));
+    }
+    add("across", settings.across.as_deref().map(escape));
+    add("thread", number((settings.thread != 0).then_some(settings.thread as usize)));
+    add("step", number((settings.step != 0).then_some(settings.step)));
+}
+
+/// `None` if the value is damaged. An unknown key is ignored.
+fn read_setting(settings: &mut kernel::Settings, key: &str, encoded: &str) -> Option<()> {
+    let number = || u32::try_from(parse_number(encoded)?).ok();
+    match key {
+        "to" => settings.target = CompileTarget::from_name(encoded)?,
+        "type" => settings.number_type = NumberType::from_name(encoded)?,
+        "stage" => settings.stage = Some(unescape(encoded)?),
+        "line" => settings.line = Some(number()? as usize),
+        "on" => settings.machine = Machine::from_name(encoded)?,
+        "count" => settings.count = Some(number()?),
+        "across" => settings.across = Some(unescape(encoded)?),
+        "thread" => settings.thread = number()?,
+        "step" => settings.step = number()? as usize,
+        _ => {
+            if let Some(name) = key.strip_prefix("in.") {
+                settings.set_input(unescape(name)?, unescape(encoded)?);
+            }
+        }
+    }
+    Some(())
 }
 
 fn split_files(mut data: &[u8]) -> Option<Vec<(String, Vec<u8>)>> {

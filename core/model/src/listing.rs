@@ -66,11 +66,15 @@ pub struct Assembly {
 impl Assembly {
     /// The bytes of one of this assembly's rows.
     pub fn bytes_of(&self, row: &Row) -> &[u8] {
-        let (bytes, offset) = match row.offset.checked_sub(self.code.len()) {
+        self.bytes_at(row.offset, row.size)
+    }
+
+    pub(crate) fn bytes_at(&self, offset: usize, size: usize) -> &[u8] {
+        let (bytes, offset) = match offset.checked_sub(self.code.len()) {
             Some(offset) => (&self.data, offset),
-            None => (&self.code, row.offset),
+            None => (&self.code, offset),
         };
-        bytes.get(offset..).and_then(|rest| rest.get(..row.size)).unwrap_or(&[])
+        bytes.get(offset..).and_then(|rest| rest.get(..size)).unwrap_or(&[])
     }
 
     /// Whether any diagnostic is an error.

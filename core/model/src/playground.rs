@@ -1,16 +1,29 @@
 //! Messages between the page and its workers.
 
 use crate::container::{ELF_MAGIC, UNKNOWN_ELF};
+use crate::kernel::{Compiled, Results};
 use crate::link::Link;
-#[cfg(feature = "study")]
 use crate::study;
-use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role, Window};
+use crate::timing::Timing;
+use crate::{Assembly, ContainerInfo, Explanation, Language, Reading, Role, RowKind, Token, Window};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// Assembles or disassembles. The worker keeps the result for `Explain` and `Flip`.
+    /// Keeps the worker to one family. It is the first request.
+    Serve {
+        family: String,
+    },
+    /// Compiles, assembles or disassembles. The worker keeps the result for the requests that follow.
     Build(Box<Link>),
+    /// The highlighting of these byte offsets of the text that was assembled.
+    Colour([usize; 2]),
+    /// What can wait for a pause in typing. Branches and timing are given for these rows.
+    Survey([usize; 2]),
+    /// Gives [`Link::body`]. It needs no build.
+    Pack(Box<Link>),
+    /// Runs a kernel. It needs no build.
+    Run(Box<Link>),
     Explain {
         row: usize,
     },
@@ -44,7 +57,7 @@ pub enum Request {
         hex: String,
         on: Option<String>,
     },
-    /// Writes the last result as a file.
+    /// Writes the last result as a container, as `raw` code, as a `txt` listing, or as one of [`Compiled::files`].
     Export {
         format: String,
     },
@@ -54,8 +67,6 @@ pub enum Request {
         bytes: Vec<u8>,
         kernel: Option<String>,
     },
-    /// Messages are numbered by position, so one that some builds lack comes last.
-    #[cfg(feature = "study")]
     Study {
         target: String,
         request: study::Request,
@@ -65,6 +76,9 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
     Built(Box<View>),
+    Coloured(Colours),
+    Surveyed(Box<Survey>),
+    Ran(Box<Results>),
     Explained(Box<Explanation>),
     Text(String),
     Words(Words),
@@ -74,7 +88,6 @@ pub enum Response {
     /// The file to open is not one of this worker's family.
     Unrecognised,
     Refused(String),
-    #[cfg(feature = "study")]
     Study(study::Response),
 }
 
@@ -91,21 +104,73 @@ pub struct View {
     pub apparent_reading: Reading,
     /// For hex, the reading that was used, in words.
     pub detected: String,
-    /// For hex, its disassembly. Rows and marks then point into this, and diagnostics into the hex.
+    /// The disassembly of hex, or the assembly that a kernel became. Rows and colours then point into this.
     pub disassembly: Option<String>,
     /// The target that the text names for itself.
     pub named_target: Option<String>,
     /// Whether the text is itself a container, to be opened like a file.
     pub is_container: bool,
+    /// Another dialect that the text seems to be written in.
+    pub apparent_dialect: Option<String>,
+    /// Whether the dialect is one that chooses reuse flags.
+    pub chooses_reuse: bool,
+    /// Files that the text includes and the link lacks.
+    pub missing_files: Vec<String>,
+    /// Its rows are in `rows` instead, and it has at most [`MOST_DIAGNOSTICS`].
     pub assembly: Assembly,
+    pub diagnostic_count: usize,
+    pub rows: Vec<Entry>,
+    /// The names of the rows, each once.
+    pub names: Vec<String>,
     /// What the hex seems to wrap its code in, and the part that is code.
     pub wrapping: Option<(String, Window)>,
+    pub compiled: Option<Compiled>,
+}
+
+pub const MOST_DIAGNOSTICS: usize = 200;
+
+/// A [`Row`](crate::Row) that owns nothing, so that a million cross to the page quickly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub kind: RowKind,
+    pub offset: usize,
+    pub size: usize,
+    pub address: u64,
+    /// An index into [`View::names`].
+    pub name: usize,
+    pub span: Option<[usize; 2]>,
+}
+
+impl View {
+    pub fn name_of(&self, row: &Entry) -> &str {
+        self.names.get(row.name).map_or("", String::as_str)
+    }
+
+    pub fn bytes_of(&self, row: &Entry) -> &[u8] {
+        self.assembly.bytes_at(row.offset, row.size)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Colours {
+    /// The byte offsets that this covers.
+    pub range: [usize; 2],
+    /// Highlighting for what is no field.
+    pub marks: Vec<Mark>,
+    /// Each with its row.
+    pub tokens: Vec<(usize, Token)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Survey {
+    /// The rows that `branches` and `timing` cover.
+    pub range: [usize; 2],
     /// Labels and kernels, each with its row.
     pub labels: Vec<(String, usize)>,
     /// The row of each branch, and of its target.
     pub branches: Vec<[usize; 2]>,
-    /// Highlighting for what is no field.
-    pub marks: Vec<Mark>,
+    /// In the order of the rows.
+    pub timing: Vec<Timing>,
     /// The container that the text came from, or else the one that it makes.
     pub container: Option<ContainerInfo>,
 }
@@ -153,6 +218,8 @@ pub struct Edit {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Opened {
     pub target: String,
+    /// The dialect that the text is in, if it shows one.
+    pub dialect: Option<String>,
     pub text: String,
     pub is_container: bool,
     /// The kernel that the text is of, if it is of one alone.
@@ -167,6 +234,6 @@ impl Opened {
             false if bytes.starts_with(ELF_MAGIC) => return Err(UNKNOWN_ELF),
             false => bytes.chunks(16).map(|line| crate::hex_bytes(line, " ") + "\n").collect(),
         };
-        Ok(Opened { target: target.to_owned(), text, is_container: false, kernel: None })
+        Ok(Opened { target: target.to_owned(), dialect: None, text, is_container: false, kernel: None })
     }
 }

@@ -119,10 +119,8 @@ impl Target {
 
     /// Joins the sections, code first. Rows keep their order, which is that of the source.
     pub(crate) fn flatten(&self, module: &Module, rows: Vec<Placed>, diagnostics: Vec<Diagnostic>) -> Assembly {
-        let code_size: usize = module.sections.iter().filter(|each| each.is_code).map(|each| each.bytes.len()).sum();
-        let (mut code, mut data, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut code, mut data, starts) = (Vec::new(), Vec::new(), section_starts(module));
         for section in &module.sections {
-            starts.push(if section.is_code { code.len() } else { code_size + data.len() });
             if section.is_code { &mut code } else { &mut data }.extend(&section.bytes);
         }
         let shifted = |Placed { section, mut row }: Placed| -> Row {
@@ -131,4 +129,15 @@ impl Target {
         };
         build!(Assembly { target: self.name(), code, data, rows: rows.into_iter().map(shifted).collect(), diagnostics })
     }
+}
+
+/// Where each section starts once they are joined, code first.
+pub(crate) fn section_starts(module: &Module) -> Vec<usize> {
+    let code_size: usize = module.sections.iter().filter(|each| each.is_code).map(|each| each.bytes.len()).sum();
+    let mut ends = [code_size, 0];
+    let start = |section: &opscope_source::Section| {
+        let end = &mut ends[usize::from(section.is_code)];
+        std::mem::replace(end, *end + section.bytes.len())
+    };
+    module.sections.iter().map(start).collect()
 }

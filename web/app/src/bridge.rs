@@ -10,10 +10,14 @@ extern "C" {
     pub fn picture_of(svg: &str, done: JsValue);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str, done: JsValue);
+    #[wasm_bindgen(js_name = loadPart)]
+    pub fn load_part(name: &str, done: JsValue);
 
     pub type Editor;
     #[wasm_bindgen(constructor)]
     pub fn new(parent: &Element, text: &str, send: JsValue) -> Editor;
+    #[wasm_bindgen(method)]
+    pub fn text(this: &Editor) -> String;
     #[wasm_bindgen(method)]
     pub fn load(this: &Editor, text: &str);
     #[wasm_bindgen(method)]
@@ -34,20 +38,22 @@ extern "C" {
 
 #[derive(Deserialize)]
 pub enum Event {
-    Typed(String),
+    /// Whether all of the text was replaced.
+    Typed(bool),
+    Viewport([usize; 2]),
     Caret(usize),
     Completing(String),
     Pointer(Option<usize>),
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub struct Mark {
     pub from: usize,
     pub to: usize,
     pub style: String,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub struct Problem {
     pub from: usize,
     pub to: usize,

@@ -1,7 +1,7 @@
 //! What the panes point at together.
 
-use opscope_model::playground::View;
-use opscope_model::{Explanation, FieldInfo, Row, Token};
+use opscope_model::playground::{Colours, Entry, View};
+use opscope_model::{Explanation, FieldInfo, Token};
 use std::rc::Rc;
 
 /// A bit of a row, numbered as a [`Token`]'s is.
@@ -28,24 +28,22 @@ impl Spot {
     }
 
     /// The token at a byte offset of the source.
-    pub fn in_source(view: &View, offset: usize) -> Option<Spot> {
-        let row = row_at(view, offset)?;
-        let token =
-            view.assembly.rows[row].tokens.iter().find(|token| (token.span[0]..token.span[1]).contains(&offset))?;
-        Some(Spot::new(row, token.bit))
+    pub fn in_source(colours: &Colours, offset: usize) -> Option<Spot> {
+        let (row, token) = colours.tokens.iter().find(|(_, token)| (token.span[0]..token.span[1]).contains(&offset))?;
+        Some(Spot::new(*row, token.bit))
     }
 }
 
 /// The row whose statement has this byte offset of the source, or ends at it.
 pub fn row_at(view: &View, offset: usize) -> Option<usize> {
-    view.assembly.rows.iter().position(|row| row.span.is_some_and(|[start, end]| (start..=end).contains(&offset)))
+    view.rows.iter().position(|row| row.span.is_some_and(|[start, end]| (start..=end).contains(&offset)))
 }
 
 /// The row that the fields and the diagram show.
 #[derive(Clone)]
 pub struct Shown {
     pub index: usize,
-    pub row: Row,
+    pub row: Entry,
     pub explanation: Rc<Explanation>,
     /// The field that is pointed at, with the number of its layout's first bit.
     pub field: Option<(FieldInfo, u32)>,
@@ -62,7 +60,7 @@ fn overlaps(ranges: &[[u32; 2]], [low, high]: [u32; 2]) -> bool {
 }
 
 impl Shown {
-    pub fn new(index: usize, row: &Row, explanation: Rc<Explanation>, spot: Option<Spot>) -> Shown {
+    pub fn new(index: usize, row: Entry, explanation: Rc<Explanation>, spot: Option<Spot>) -> Shown {
         let found = spot
             .filter(|spot| spot.row == index)
             .and_then(|spot| explanation.field_at(spot.bit, spot.aim == Aim::Child));
@@ -75,7 +73,7 @@ impl Shown {
             lit.extend(suppliers.flat_map(|(other, first_bit)| shifted(other, first_bit)));
             lit.extend(own.iter().chain(&field.supplies));
         }
-        Shown { index, row: row.clone(), explanation, field: pointed, lit }
+        Shown { index, row, explanation, field: pointed, lit }
     }
 
     pub fn lights(&self, range: [u32; 2]) -> bool {
@@ -86,13 +84,19 @@ impl Shown {
         shifted(field, first_bit).any(|range| self.lights(range))
     }
 
-    pub fn lit_tokens(&self) -> impl Iterator<Item = &Token> {
+    pub fn lit_tokens<'a>(&'a self, colours: &'a Colours) -> impl Iterator<Item = &'a Token> {
         let is_lit = |token: &&Token| {
             self.explanation
                 .field_at(token.bit, false)
                 .is_some_and(|(field, first_bit)| self.lights_field(field, first_bit))
         };
-        self.row.tokens.iter().filter(is_lit)
+        colours.tokens.iter().filter(|(row, _)| *row == self.index).map(|(_, token)| token).filter(is_lit)
+    }
+
+    /// Whether any of these bytes of the code hold bits of this row.
+    pub fn touches(&self, bytes: std::ops::Range<usize>) -> bool {
+        let before = self.explanation.layouts.iter().filter_map(|layout| layout.bits_before).max().unwrap_or(0);
+        bytes.end + before.div_ceil(8) as usize > self.row.offset && bytes.start < self.row.offset + self.row.size
     }
 
     /// For a bit of the code, counted from its start, the number that this row gives it and the field that has it.

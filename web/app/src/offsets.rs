@@ -8,7 +8,7 @@ pub struct Offsets {
 impl Offsets {
     pub fn new(text: &str) -> Offsets {
         let (mut anchors, mut surplus) = (Vec::new(), 0);
-        for (at, c) in text.char_indices().filter(|(_, c)| !c.is_ascii()) {
+        for (at, c) in (if text.is_ascii() { "" } else { text }).char_indices().filter(|(_, c)| !c.is_ascii()) {
             surplus += c.len_utf8() - c.len_utf16();
             anchors.push([at + c.len_utf8(), at + c.len_utf8() - surplus]);
         }

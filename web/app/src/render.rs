@@ -2,32 +2,49 @@
 
 use crate::app::App;
 use crate::app::exporting::url_of;
-use crate::panes::{bits, compare, container, fields, header, hex, problems, source, splitter::Columns};
-use opscope_model::RowKind;
-use opscope_model::link::{LONG_LINK, Link};
+use crate::panes::splitter::Columns;
+use crate::panes::{bits, compare, container, fields, header, hex, kernel, problems, source};
+use opscope_model::link::Link;
 use opscope_model::wording::count;
 use yew::html::Scope;
 use yew::prelude::*;
 
+/// Lines past this many make no pane any taller.
+const MOST_LINES: usize = 40;
+/// Reading a file, opening it, and assembling.
+const LOADING_STEPS: u8 = 3;
+
 pub fn page(app: &App, scope: &Scope<App>) -> Html {
-    let has = |pane: &str| app.link.panes.is_empty() || app.link.panes.iter().any(|name| name == pane);
+    let has = |pane: &str| app.link.shows(pane);
     // The editor is made once, so its pane is hidden rather than left out.
     let source = html! { <div class="column" hidden={!has("source")}>{ source::view(app, scope) }{ problems::view(app, scope) }</div> };
-    let others: Vec<Html> =
-        [has("hex").then(|| hex::view(app, scope)), has("fields").then(|| fields::view(app, scope))]
-            .into_iter()
-            .flatten()
-            .collect();
-    let lines = app.link.text.lines().count().max(app.view.assembly.rows.len())
-        + app.view.disassembly.iter().flat_map(|text| text.lines()).count();
+    let panes = match app.view.language.is_kernel() {
+        true if app.kernel.has_panes => kernel::draw(app, scope),
+        true => kernel::Panes::default(),
+        false => kernel::Panes {
+            tools: Html::default(),
+            beside: [has("hex").then(|| hex::view(app, scope)), has("fields").then(|| fields::view(app, scope))]
+                .into_iter()
+                .flatten()
+                .collect(),
+            below: if has("bits") { bits::view(app, f64::INFINITY, scope) } else { Html::default() },
+        },
+    };
+    let lines = app.link.text.lines().take(MOST_LINES).count().max(app.view.rows.len()) + app.view.text_lines.len();
+    let class =
+        classes!("page", app.link.embed.then_some("embedded"), app.view.language.is_kernel().then_some("of-kernel"));
+    let shares = if app.view.language.is_kernel() { [6, 8, 7] } else { [8, 6, 7] };
     html! {
-        <div class={classes!("page", app.link.embed.then_some("embedded"))} style={format!("--lines:{lines}")}>
+        <div {class} style={format!("--lines:{}", lines.min(MOST_LINES))}>
             if !app.link.embed {
-                { header::view(app, scope) }
+                { header::view(app, panes.tools, scope) }
             }
             <main>
-                <Columns first={source} has_first={has("source")} {others} />
-                { has("bits").then(|| bits::view(app, scope)) }
+                if let Some((done, doing)) = &app.progress {
+                    <label class="progress">{ doing }<progress max={LOADING_STEPS.to_string()} value={format!("{done}.5")} /></label>
+                }
+                <Columns first={source} has_first={has("source")} others={panes.beside} {shares} />
+                { panes.below }
                 { compare::view(app, scope) }
                 { (has("container") && !app.link.embed).then(|| container::view(app, scope)) }
             </main>
@@ -42,22 +59,17 @@ pub fn page(app: &App, scope: &Scope<App>) -> Html {
 }
 
 fn status(app: &App) -> String {
-    let assembly = &app.view.assembly;
-    if assembly.target.is_empty() && assembly.diagnostics.is_empty() {
+    let view = &app.view;
+    if view.assembly.target.is_empty() && view.diagnostic_count == 0 {
         return "Loading the assembler…".to_owned();
     }
-    let instructions =
-        count(assembly.rows.iter().filter(|row| row.kind == RowKind::Instruction).count(), "instruction");
-    let problems = if assembly.diagnostics.is_empty() {
-        "no problems".to_owned()
-    } else {
-        count(assembly.diagnostics.len(), "problem")
+    let is_cpp = view.compiled.as_ref().is_some_and(|compiled| !compiled.files.is_empty());
+    let made = match is_cpp {
+        true => format!("{} of C++", count(view.stage_lines.len(), "line")),
+        false => format!("{} · {}", count(view.instructions, "instruction"), count(view.assembly.code.len(), "byte")),
     };
-    let long = if app.is_link_long {
-        format!(" · the link is over {LONG_LINK} characters, and some programs will cut it")
-    } else {
-        String::new()
-    };
-    let copied = if app.copied.is_some() { " · copied" } else { "" };
-    format!("{instructions} · {} · {problems}{long}{copied}", count(assembly.code.len(), "byte"))
+    let problems =
+        if view.diagnostic_count == 0 { "no problems".to_owned() } else { count(view.diagnostic_count, "problem") };
+    let notes = [app.link_note, app.copied.as_ref().map(|_| "copied")];
+    format!("{made} · {problems}{}", notes.iter().flatten().flat_map(|note| [" · ", note]).collect::<String>())
 }

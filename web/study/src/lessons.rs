@@ -31,12 +31,9 @@ pub fn Lessons(Props { route, .. }: &Props) -> Html {
     let (reading, problem) = (use_mut_ref(files::Reading::default), use_state(|| None));
     let (target, report) = (route.target().to_owned(), problem.setter());
     // A lesson of one's own travels in the link, so that a class can open it.
-    let opened = Callback::from(move |read: Result<Picked, String>| {
-        let text = read.and_then(|file| {
-            file.is_text
-                .then(|| String::from_utf8_lossy(&file.bytes).into_owned())
-                .ok_or(format!("{} is not text.", file.name))
-        });
+    let opened = Callback::from(move |read: Result<Vec<Picked>, String>| {
+        let text_of = |file: &Picked| file.text().ok_or(format!("{} is not text.", file.name));
+        let text = read.and_then(|files| files.iter().map(text_of).collect::<Result<String, _>>());
         text.iter().for_each(|text| route::go(&format!("#page=lessons&{}", playground(&target, text).to_fragment())));
         report.set(text.err());
     });
@@ -59,7 +56,7 @@ pub fn Lessons(Props { route, .. }: &Props) -> Html {
         <div class="course">
             <nav class="card" aria-label="Lessons">
                 <ol>{ for LESSONS.iter().enumerate().map(entry) }</ol>
-                { files::picker("Open your own lesson", chosen) }
+                { files::picker("Open your own lesson", false, chosen) }
                 if let Some(problem) = &*problem {
                     <p class="wrong" role="alert">{ problem }</p>
                 }

@@ -1,6 +1,5 @@
 //! Markdown as elements. HTML in it stays text, and a code block that names a target becomes a playground.
 
-use crate::route::playground;
 use opscope_model::link::Link;
 use opscope_model::{Language, limits};
 use opscope_ui::catalog::CATALOG;
@@ -71,17 +70,15 @@ fn element(Open { tag, children, text }: Open, parent: Option<&Tag>) -> Html {
     html! { <@{name}>{ for children }</@> }
 }
 
-/// `info` is a target, then perhaps `hex`, and perhaps `panes=source,bits`.
+/// `info` is a target, then perhaps a language such as `hex`, and keys of a link such as `panes=source,bits`.
 fn snippet(info: &str, code: &str) -> Option<Html> {
     let words: Vec<&str> = info.split_whitespace().collect();
     let target = words.first().filter(|target| CATALOG.level(target).is_some())?;
-    let panes = words.iter().find_map(|word| word.strip_prefix("panes=")).unwrap_or("source,fields,bits");
-    let link = Link {
-        language: words.contains(&"hex").then_some(Language::Hex),
-        embed: true,
-        panes: panes.split(',').map(str::to_owned).collect(),
-        ..playground(target, code.trim_end())
-    };
+    let key = |word: &&str| if word.contains('=') { format!("&{word}") } else { format!("&lang={word}") };
+    let is_known = |word: &&&str| word.contains('=') || Language::ALL.iter().any(|each| each.name() == **word);
+    let settings =
+        format!("embed=1&panes=source,fields,bits{}", words.iter().filter(is_known).map(key).collect::<String>());
+    let link = Link::with_settings(target, &settings, code.trim_end()).ok()?;
     let title = format!("Playground for {}", code.lines().next().unwrap_or(target));
     Some(html! { <iframe src={format!("./#{}", link.to_fragment())} {title} loading="lazy" height="480" /> })
 }

@@ -17,12 +17,14 @@ pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| serde_wasm_bindgen::fro
 pub struct Catalog {
     pub targets: Vec<TargetInfo>,
     pub families: Vec<Family>,
+    /// The examples in Python and Flint.
+    pub kernels: Vec<Example>,
+    pub worker: String,
 }
 
 #[derive(Deserialize)]
 pub struct Family {
     pub name: String,
-    pub worker: String,
     pub examples: Vec<Example>,
 }
 
@@ -33,14 +35,18 @@ pub struct Example {
     pub text: String,
     /// The mnemonic of the instruction to select first.
     pub select: Option<String>,
+    /// Keys of a link, such as `dialect=clrx`.
+    pub settings: Option<String>,
 }
 
 impl Catalog {
     /// The level of a target, which may be a device and may have features after a colon.
     pub fn level(&self, target: &str) -> Option<&TargetInfo> {
+        let exact = self.targets.iter().find(|level| level.name == target);
         let bare = |name: &str| name.split(':').next().unwrap_or("").to_ascii_lowercase().replace([' ', '_', '-'], "");
         let wanted = bare(target);
-        self.targets.iter().find(|level| level.aliases.iter().chain([&level.name]).any(|name| bare(name) == wanted))
+        let has_it = |level: &&TargetInfo| level.aliases.iter().chain([&level.name]).any(|name| bare(name) == wanted);
+        exact.or_else(|| self.targets.iter().find(has_it))
     }
 
     /// An index into `families`.
@@ -55,12 +61,12 @@ impl Catalog {
     }
 
     pub fn examples(&self) -> impl Iterator<Item = &Example> {
-        self.families.iter().flat_map(|family| &family.examples)
+        self.families.iter().flat_map(|family| &family.examples).chain(&self.kernels)
     }
 }
 
 impl Example {
     pub fn link(&self) -> Link {
-        Link { target: self.target.clone(), text: self.text.clone(), ..Link::default() }
+        Link::with_settings(&self.target, self.settings.as_deref().unwrap_or(""), &self.text).unwrap_or_default()
     }
 }

@@ -54,6 +54,28 @@ pub fn target_picker(chosen: &str, choose: Callback<String>) -> Html {
     )
 }
 
+#[derive(Properties)]
+struct MemoProps {
+    version: String,
+    draw: Callback<(), Html>,
+}
+
+impl PartialEq for MemoProps {
+    fn eq(&self, other: &Self) -> bool {
+        self.version == other.version
+    }
+}
+
+#[component]
+fn Memo(props: &MemoProps) -> Html {
+    props.draw.emit(())
+}
+
+/// What is drawn again only when `version` changes.
+pub fn memo(version: String, draw: impl Fn(()) -> Html + 'static) -> Html {
+    html! { <Memo {version} draw={Callback::from(draw)} /> }
+}
+
 pub fn link_button(text: &str, onclick: Callback<MouseEvent>) -> Html {
     html! { <button class="link" {onclick}>{ text }</button> }
 }

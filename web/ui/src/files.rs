@@ -1,10 +1,10 @@
 //! Files in and out.
 
-use gloo::file::callbacks::{FileReader, read_as_bytes, read_as_text};
+use gloo::file::callbacks::{FileReader, read_as_bytes};
 use gloo::file::{Blob, File, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
-use opscope_model::limits;
+use opscope_model::{decode_text, is_text, limits};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -13,53 +13,64 @@ use yew::prelude::*;
 
 /// How long the browser gets to start a download before its bytes are freed.
 const DOWNLOAD_MILLISECONDS: u32 = 60_000;
+const SAMPLE_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub struct Picked {
     pub name: String,
-    /// Text is in UTF-8 here, whatever the file had.
     pub bytes: Vec<u8>,
-    pub is_text: bool,
 }
 
-/// A read in progress. Dropping it cancels the read.
-pub type Reading = Rc<RefCell<Option<FileReader>>>;
-
-pub fn read(file: File, done: Callback<Result<Picked, String>>) -> Reading {
-    let (reading, name) = (Reading::default(), file.name());
-    let failure = move |cause: &dyn std::fmt::Display| format!("{name} could not be opened: {cause}.");
-    if file.size() > limits::INPUT_BYTES as u64 {
-        done.emit(Err(failure(&limits::INPUT_TOO_LARGE)));
-        return reading;
+impl Picked {
+    pub fn text(&self) -> Option<String> {
+        // The start is enough to tell machine code, which may be long.
+        is_text(&decode_text(&self.bytes[..self.bytes.len().min(SAMPLE_BYTES)])).then(|| decode_text(&self.bytes))
     }
-    let (next, blob) = (Rc::clone(&reading), file.clone());
-    let as_text = read_as_text(&blob, move |text| match text {
-        Ok(text) if opscope_model::is_text(&text) => {
-            done.emit(Ok(Picked { name: file.name(), bytes: text.into_bytes(), is_text: true }))
-        }
-        _ => {
-            let name = file.name();
-            let picked = |bytes| Picked { name, bytes, is_text: false };
-            next.replace(Some(read_as_bytes(&file, move |bytes| {
-                done.emit(bytes.map(picked).map_err(|cause| failure(&cause)))
-            })));
-        }
-    });
-    reading.replace(Some(as_text));
-    reading
 }
 
-/// A button that opens a file.
-pub fn picker(label: &'static str, chosen: Callback<File>) -> Html {
+/// Reads in progress. Dropping this cancels them.
+pub type Reading = Vec<FileReader>;
+
+/// Gives all the files together, or why one cannot be read.
+pub fn read(files: Vec<File>, done: Callback<Result<Vec<Picked>, String>>) -> Reading {
+    let failure = |name: &str, cause: &dyn std::fmt::Display| format!("{name} could not be opened: {cause}.");
+    if let Some(large) = files.iter().find(|file| file.size() > limits::INPUT_BYTES as u64) {
+        done.emit(Err(failure(&large.name(), &limits::INPUT_TOO_LARGE)));
+        return Reading::new();
+    }
+    let slots = Rc::new(RefCell::new(vec![None; files.len()]));
+    let start = |(index, file): (usize, &File)| {
+        let (name, slots, done) = (file.name(), Rc::clone(&slots), done.clone());
+        read_as_bytes(file, move |read| match read {
+            Ok(bytes) => {
+                slots.borrow_mut()[index] = Some(Picked { name, bytes });
+                if slots.borrow().iter().all(Option::is_some) {
+                    done.emit(Ok(slots.take().into_iter().flatten().collect()));
+                }
+            }
+            Err(cause) => done.emit(Err(failure(&name, &cause))),
+        })
+    };
+    files.iter().enumerate().map(start).collect()
+}
+
+/// `None` if there are none.
+pub fn listed(list: &web_sys::FileList) -> Option<Vec<File>> {
+    let files: Vec<File> = (0..list.length()).filter_map(|index| list.get(index)).map(File::from).collect();
+    (!files.is_empty()).then_some(files)
+}
+
+/// A button that opens a file, or several.
+pub fn picker(label: &'static str, multiple: bool, chosen: Callback<Vec<File>>) -> Html {
     let onchange = chosen.filter_reform(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let file = input.files()?.get(0);
+        let files = listed(&input.files()?);
         // Without this, choosing the same file again does nothing.
         input.set_value("");
-        file.map(File::from)
+        files
     });
     let onchange = move |event| onchange.emit(event).unwrap_or(());
-    html! { <label class="button">{ label }<input type="file" class="unseen" {onchange} /></label> }
+    html! { <label class="button">{ label }<input type="file" class="unseen" {multiple} {onchange} /></label> }
 }
 
 pub fn download(name: &str, bytes: &[u8]) {

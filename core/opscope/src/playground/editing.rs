@@ -1,10 +1,10 @@
 //! Turns changes of bits into changes of text.
 
-use super::Built;
+use super::Current;
 use opscope_family::{Rewrite, Selection};
 use opscope_model::playground::Edit;
 use opscope_model::wording::quoted;
-use opscope_model::{Explanation, FieldInfo, Row, RowKind, parse_number};
+use opscope_model::{Explanation, FieldInfo, Language, Row, RowKind, parse_number};
 
 /// Where a token's bit is stored, in bits from the start of the row's section.
 fn stored_at(explanation: &Explanation, row: &Row, bit: u32) -> Option<u64> {
@@ -15,8 +15,9 @@ fn stored_at(explanation: &Explanation, row: &Row, bit: u32) -> Option<u64> {
     }
 }
 
-impl Built {
+impl Current<'_> {
     /// The source that gives the row with these bits flipped.
+    #[inline(never)]
     pub(super) fn rewrite(&self, index: usize, bits: &[u32]) -> Result<Rewrite, String> {
         let (selection, target) = (self.select(index)?, self.target);
         let (&last, others) = bits.split_last().ok_or("The field has this value already.")?;
@@ -35,8 +36,9 @@ impl Built {
         target.family.flip(target.mode, Selection { assembled: &assembled, index }, last, self.source())
     }
 
+    #[inline(never)]
     pub(super) fn flip(&self, index: usize, bits: &[u32]) -> Result<Edit, String> {
-        if let Some((hex, _)) = self.hex.as_ref().filter(|_| !bits.is_empty()) {
+        if let Some(hex) = self.hex.as_ref().filter(|_| !bits.is_empty()) {
             let (explanation, row) = (self.explain(index)?, self.select(index)?.row());
             let position = |bit: &u32| Some(stored_at(&explanation, row, *bit)? + self.link.window.offset * 8);
             let edit =
@@ -44,6 +46,9 @@ impl Built {
             return edit.ok_or_else(|| {
                 "No hex digit of the text holds this bit. Choose “Edit as assembly” to change it.".to_owned()
             });
+        }
+        if self.link.language.is_some_and(Language::is_kernel) {
+            return Err("The compiler wrote this instruction. Choose “Edit as assembly” to change it.".to_owned());
         }
         let rewrite = self.rewrite(index, bits)?;
         // A row that an include or a macro made has the span of the line that brought it in, and no tokens.
@@ -53,6 +58,7 @@ impl Built {
         Ok(Edit { span, text: rewrite.text })
     }
 
+    #[inline(never)]
     pub(super) fn set(&self, index: usize, bit: u32, is_child: bool, typed: &str) -> Result<Edit, String> {
         let explanation = self.explain(index)?;
         let (field, first_bit) = explanation.field_at(bit, is_child).ok_or("No field has this bit.")?;

@@ -1,45 +1,101 @@
 //! What the page's workers run. This is not part of the stable API.
+//!
+//! What a first view does not need is `#[inline(never)]`, so that the build can send it later.
 
+mod building;
 mod editing;
+mod files;
+#[cfg(feature = "compilers")]
+mod kernel;
 mod navigation;
 mod samples;
 mod study;
 mod words;
 
-use crate::disassemble::open;
 use crate::hex::{self, Hex};
-use crate::{AssembleOptions, DisassembleOptions, Target};
-use opscope_family::{Mode, Selection};
+use crate::{FAMILIES, ONLY_FAMILY, Target};
+pub use files::open_file;
+use opscope_family::Selection;
+use opscope_model::compile::GeneratedFile;
 use opscope_model::link::Link;
-use opscope_model::playground::{Opened, Request, Response, View};
+use opscope_model::playground::{Request, Response, Survey};
 use opscope_model::{Diagnostic, Explanation, Language, Reading, RowKind};
 use opscope_source::Assembled;
+use std::cell::OnceCell;
+
+/// This much of a text is enough to tell hex from assembly.
+const SAMPLE_BYTES: usize = 8000;
 
 /// Answers requests, and keeps the last build for those that refer to its rows.
 #[derive(Default)]
 pub struct Session {
+    link: Link,
     built: Option<Built>,
 }
 
 struct Built {
     target: Target,
-    link: Link,
-    /// For hex, its bytes and the source that they disassemble to.
-    hex: Option<(Hex, String)>,
+    /// The text that was assembled, if that is not the link's.
+    generated: Option<String>,
+    hex: Option<Hex>,
+    /// What builds and binds a kernel's C++.
+    files: Vec<GeneratedFile>,
     assembled: Assembled,
+    /// Without branches, and with the timing of every row.
+    survey: OnceCell<Survey>,
+}
+
+/// A build with the link that it is of.
+#[derive(Clone, Copy)]
+struct Current<'a> {
+    link: &'a Link,
+    built: &'a Built,
+}
+
+impl std::ops::Deref for Current<'_> {
+    type Target = Built;
+
+    fn deref(&self) -> &Built {
+        self.built
+    }
 }
 
 /// What a text looks like.
 pub fn language_of(text: &str) -> Language {
-    if hex::looks_like_hex(text) { Language::Hex } else { Language::Assembly }
+    #[cfg(feature = "compilers")]
+    if let Some(language) = crate::kernel_language(text) {
+        return if language == crate::KernelLanguage::Flint { Language::Flint } else { Language::Python };
+    }
+    if hex::looks_like_hex(&text[..text.floor_char_boundary(SAMPLE_BYTES)]) {
+        Language::Hex
+    } else {
+        Language::Assembly
+    }
 }
 
 impl Session {
+    /// The site is cut here, so this must stay a function.
+    #[inline(never)]
     pub fn answer(&mut self, request: Request) -> Response {
-        let built = || self.built.as_ref().ok_or_else(|| "Nothing has been assembled yet.".to_owned());
+        let built = || {
+            let built = self.built.as_ref().ok_or_else(|| "Nothing has been assembled yet.".to_owned())?;
+            Ok::<_, String>(Current { link: &self.link, built })
+        };
         let explained = |explanation| Response::Explained(Box::new(explanation));
         let response = match request {
+            Request::Serve { family } => {
+                let chosen = FAMILIES.iter().find(|each| each.name() == family);
+                let served = chosen.map(|family| ONLY_FAMILY.get_or_init(|| *family).name().to_owned());
+                served.map(Response::Text).ok_or_else(|| format!("There is no family {family}."))
+            }
             Request::Build(link) => Ok(Response::Built(Box::new(self.build(*link)))),
+            Request::Colour(range) => built().map(|built| Response::Coloured(built.colours(range))),
+            Request::Survey(range) => built().map(|built| Response::Surveyed(Box::new(built.survey(range)))),
+            Request::Pack(link) => Ok(Response::Text(link.body())),
+            #[cfg(feature = "compilers")]
+            Request::Run(link) => Ok(Response::Ran(Box::new(kernel::run(&link)))),
+            #[cfg(not(feature = "compilers"))]
+            Request::Run(_) => Err("This build has no compilers.".to_owned()),
             Request::Explain { row } => {
                 built().and_then(|built| Ok(explained(built.target.with_elsewhere(built.explain(row)?))))
             }
@@ -69,78 +125,9 @@ impl Session {
         };
         response.unwrap_or_else(Response::Refused)
     }
-
-    fn build(&mut self, link: Link) -> View {
-        let apparent_language = language_of(&link.text);
-        let mut view =
-            View { apparent_language, language: link.language.unwrap_or(apparent_language), ..View::default() };
-        view.named_target = Target::named_in(link.text.as_bytes()).ok().flatten().map(|target| target.name());
-        view.is_container = matches!(open(link.text.as_bytes()), Ok(Some(_)));
-        self.built = Built::new(link, &mut view).map_err(|error| view.assembly.diagnostics.push(error)).ok();
-        view
-    }
 }
 
-impl Built {
-    fn new(link: Link, view: &mut View) -> Result<Built, Diagnostic> {
-        let mut target = Target::new(&link.target)?;
-        target = link.dialect.as_deref().map_or(Ok(target), |dialect| target.with_dialect(dialect))?;
-        target.mode = Mode { compact: link.compact && view.language != Language::Hex, ..target.mode };
-        let (mut hex, mut hex_warnings) = (None, None);
-        if view.language == Language::Hex {
-            let options = DisassembleOptions { window: link.window, ..Default::default() };
-            let (read, disassembly) = if target.family.read_listing(target.mode, &link.text).is_some() {
-                let disassembly = target.disassemble_text(&link.text, &options)?;
-                (Hex { description: format!("the hex of {}", disassembly.detected), ..Hex::default() }, disassembly)
-            } else {
-                let read = hex::read(&link.text, "", link.reading, true)?;
-                let disassembly = target.disassemble_hex(&read, &options)?;
-                (read, disassembly)
-            };
-            (view.reading, view.detected) = (read.reading, read.description.clone());
-            view.apparent_reading = read.apparent_reading;
-            view.wrapping = disassembly.wrapping;
-            view.disassembly = Some(disassembly.source.clone());
-            (hex, hex_warnings) = (Some((read, disassembly.source)), Some(disassembly.diagnostics));
-        }
-        let read_include = |name: &str, _: &str| {
-            let bytes = link.file(name).ok_or("the page has no file of this name")?;
-            Ok((name.to_owned(), String::from_utf8_lossy(bytes).into_owned()))
-        };
-        let options = AssembleOptions {
-            tokens: true,
-            compact: target.mode.compact,
-            read_include: Some(&read_include),
-            ..Default::default()
-        };
-        let mut assembled = target.run_assembler(hex.as_ref().map_or(&link.text, |(_, source)| source), &options);
-        view.marks = std::mem::take(&mut assembled.marks);
-        let diagnostics = hex_warnings.unwrap_or_else(|| assembled.diagnostics.clone());
-        view.assembly = target.flatten(&assembled.module, assembled.rows.clone(), diagnostics);
-        let built = Built { target, link, hex, assembled };
-        (view.labels, view.branches) = built.navigation();
-        view.container = built.container().and_then(|bytes| crate::inspect(&bytes).ok());
-        Ok(built)
-    }
-
-    /// The container that the text came from, or else the one that it makes.
-    fn container(&self) -> Option<Vec<u8>> {
-        let opened = self.link.container.as_deref().and_then(|name| self.link.file(name)).map(<[u8]>::to_vec);
-        let (formats, module) = (self.target.family.formats(), &self.assembled.module);
-        let asked = formats.iter().find(|format| **format == module.format);
-        let format = asked.or(formats.first().filter(|_| !module.kernels.is_empty()));
-        opened.or_else(|| self.file(format?).ok())
-    }
-
-    fn file(&self, format: &str) -> Result<Vec<u8>, String> {
-        let module = &self.assembled.module;
-        match format {
-            _ if self.assembled.diagnostics.iter().any(Diagnostic::is_error) => Err("Fix the errors first.".to_owned()),
-            "raw" => Ok(self.target.flatten(module, Vec::new(), Vec::new()).code),
-            _ => self.target.write(module, format, None).map_err(|error| error.to_string()),
-        }
-    }
-
+impl Current<'_> {
     fn select(&self, index: usize) -> Result<Selection<'_>, String> {
         let has_fields =
             self.assembled.rows.get(index).is_some_and(|each| !matches!(each.row.kind, RowKind::Data | RowKind::Error));
@@ -155,33 +142,13 @@ impl Built {
 
     /// The text that was assembled.
     fn source(&self) -> &str {
-        self.hex.as_ref().map_or(&self.link.text, |(_, source)| source)
+        self.generated.as_ref().unwrap_or(&self.link.text)
     }
 }
 
+#[inline(never)]
 fn explain_lone(target: &str, hex: &str, on: Option<&str>) -> Result<Explanation, Diagnostic> {
     let (target, bytes) = (Target::new(target)?, hex::read(hex, "", Reading::Bytes, false)?.bytes);
     let Some(other) = on.map(Target::new).transpose()? else { return target.explain_bytes(&bytes) };
     other.explain_bytes(&other.encode(&target.decode(&bytes)?)?)
-}
-
-/// A container opens as source. `chosen` is the target for one that names none.
-pub fn open_file(chosen: &str, bytes: &[u8], kernel: Option<String>) -> Result<Option<Opened>, Diagnostic> {
-    let Some((family, module)) = open(bytes)? else {
-        let Ok(text) = str::from_utf8(bytes) else { return Ok(None) };
-        let opened =
-            |target: Target| Opened { target: target.name(), text: text.to_owned(), kernel: None, is_container: false };
-        return Ok(Target::named_in(bytes).ok().flatten().map(opened));
-    };
-    let fallback = Target::new(chosen).ok().filter(|target| target.family.name() == family.name());
-    let target = match &module.target {
-        Some(name) => Target::new(name)?,
-        None => fallback.unwrap_or(Target { family, mode: Mode::default() }),
-    };
-    // Where the container can be written again, all of it is shown, so that a download loses nothing.
-    let first = module.kernels.first().filter(|_| !family.formats().contains(&module.format));
-    let kernel = kernel.or_else(|| first.map(|kernel| kernel.name.clone()));
-    let options = DisassembleOptions { kernel: kernel.as_deref(), ..Default::default() };
-    let text = target.disassemble(bytes, &options)?.source;
-    Ok(Some(Opened { target: target.name(), text, kernel, is_container: true }))
 }

@@ -12,6 +12,7 @@ const EXAMPLES_PER_FORM: usize = 3;
 /// The percentage of a question's choices that leave the default.
 const QUESTION_DARING: u64 = 15;
 
+#[inline(never)]
 pub fn answer(target: Target, request: Request) -> Result<Response, Diagnostic> {
     let forms = target.family.forms(target.mode);
     Ok(match request {

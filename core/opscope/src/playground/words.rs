@@ -15,6 +15,7 @@ fn is_word(c: char) -> bool {
 }
 
 /// `line` ends at the caret.
+#[inline(never)]
 pub fn on_line(target: Target, line: &str, complete: bool) -> Words {
     let forms = target.family.forms(target.mode);
     let lower = line.to_ascii_lowercase();

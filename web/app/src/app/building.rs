@@ -2,17 +2,29 @@
 
 use super::{App, Message};
 use crate::focus::{Shown, Spot, row_at};
-use opscope_model::playground::{Request, Response, View};
-use opscope_model::{Reading, Row, RowKind};
+use crate::listing::Listing;
+use crate::offsets::Offsets;
+use opscope_model::link::Link;
+use opscope_model::playground::{Entry, Request, Response, View};
+use opscope_model::{Language, Reading, RowKind};
 use opscope_ui::catalog::CATALOG;
+use opscope_ui::workers;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// More errors than this, and than instructions, suggest that a text is for another family.
 const FEW_ERRORS: usize = 2;
+/// In bytes. A shorter text is surveyed with each build, and a longer one in the next pause.
+const SHORT_TEXT: usize = 8000;
+/// In bytes. Loading more than this shows progress.
+pub const LARGE_INPUT: usize = 500_000;
 
 #[derive(Default)]
 pub struct Build {
+    /// How many builds have started.
+    pub number: u32,
+    /// Whether the editor has changes that the link's text lacks.
+    pub is_text_old: bool,
     is_running: bool,
     /// Whether the text or a setting has changed since the running build was sent.
     is_stale: bool,
@@ -35,52 +47,88 @@ impl Build {
     }
 }
 
-fn has_fields(row: &Row) -> bool {
+fn has_fields(row: &Entry) -> bool {
     !matches!(row.kind, RowKind::Data | RowKind::Error)
 }
 
 impl App {
     pub(super) fn rebuild(&mut self) {
+        self.document.forget_body();
         self.build.is_stale = std::mem::replace(&mut self.build.is_running, true);
-        if !self.build.is_stale {
-            self.ask(Request::Build(Box::new(self.link.clone())), |app, response| match response {
-                Response::Built(view) => app.on_built(*view),
-                Response::Refused(cause) => (app.build.is_running, app.notice) = (false, Some(cause)),
-                _ => {}
-            });
+        if self.build.is_stale {
+            return;
         }
+        self.pull_text();
+        self.build.number += 1;
+        let is_slow = self.build.is_fresh && self.link.text.len() > LARGE_INPUT;
+        self.progress = is_slow.then(|| (2, "Assembling…".to_owned()));
+        // All that the panes will need is asked for at once, so that they are drawn once.
+        let (row, mut requests) =
+            (self.selected, vec![Request::Build(Box::new(self.link.clone())), self.colour_request()]);
+        requests.extend(row.map(|row| Request::Explain { row }));
+        requests.extend((self.link.text.len() < SHORT_TEXT).then(|| self.survey_request()));
+        let then = self.later_if(move |app, responses| app.on_responses(responses, row));
+        workers::ask_all(CATALOG.family(&self.link.target), requests, then);
+    }
+
+    /// Returns whether they were taken, rather than dropped as stale.
+    fn on_responses(&mut self, responses: Vec<Response>, explained_row: Option<usize>) -> bool {
+        self.build.is_running = false;
+        if self.build.is_stale {
+            self.rebuild();
+            return false;
+        }
+        self.progress = None;
+        self.explanations.clear();
+        let (mut built, mut survey) = (None, None);
+        self.colours = Rc::default();
+        for response in responses {
+            match response {
+                Response::Built(view) => built = Some(*view),
+                Response::Coloured(colours) => self.colours = Rc::new(colours),
+                Response::Explained(explanation) => {
+                    self.explanations.extend(explained_row.map(|row| (row, Some(Rc::from(explanation)))))
+                }
+                Response::Surveyed(surveyed) => survey = Some(Rc::from(surveyed)),
+                Response::Refused(cause) if built.is_none() => self.notice = Some(cause),
+                _ => {}
+            }
+        }
+        if let Some(view) = built {
+            self.take_survey(survey, view.rows.len());
+            self.on_built(view);
+        }
+        true
     }
 
     fn on_built(&mut self, view: View) {
-        self.build.is_running = false;
         let is_fresh = self.build.is_fresh;
         // A pasted listing brings its target along. A link has said which it wants.
-        let named =
-            view.named_target.clone().filter(|named| !is_fresh && self.view.named_target.as_ref() != Some(named));
-        if self.build.is_stale {
-            return self.rebuild();
-        }
+        let is_new = |named: &String| !is_fresh && self.view.named_target.as_ref() != Some(named);
+        let named = view.named_target.clone().filter(|named| is_new(named) || view.language.is_kernel());
+        let view = Listing::new(view);
         if let Some(target) = named.filter(|target| *target != self.link.target) {
-            self.link.target = target;
+            retarget(&mut self.link, target);
             self.rebuild();
         }
-        let is_foreign = |view: &View| {
-            let instructions = view.assembly.rows.iter().filter(|row| row.kind == RowKind::Instruction).count();
-            view.assembly.diagnostics.len() > instructions.max(FEW_ERRORS)
-        };
+        let is_foreign =
+            |view: &Listing| view.is_of_editor() && view.diagnostic_count > view.instructions.max(FEW_ERRORS);
         if std::mem::take(&mut self.build.was_typed) && is_foreign(&view) && !is_foreign(&self.view) {
             self.look_for_target();
         }
-        // A choice that agrees with detection need not bind the next paste.
+        // A choice that agrees with detection need not bind the next paste. A kernel stays one while it is mended.
         self.link.language.take_if(|language| *language == view.apparent_language);
+        if view.language.is_kernel() {
+            self.link.language = Some(view.language);
+        }
         if self.link.reading == view.apparent_reading {
             self.link.reading = Reading::Auto;
         }
         if let Some(editor) = &mut self.editor {
-            editor.annotate(&self.link.text, &view);
+            editor.offsets = Offsets::new(&self.link.text);
+            editor.annotate(&view, &self.colours);
         }
         (self.view, self.build.is_fresh) = (Rc::new(view), false);
-        self.explanations.clear();
         self.exploring.editing = None;
         self.reselect();
         // The caret is left alone if someone has moved it while this was loading.
@@ -90,20 +138,25 @@ impl App {
         }
         self.follow_caret();
         self.send_flip();
+        self.colour_what_is_shown();
     }
 
     /// Finds the selection among new rows.
     fn reselect(&mut self) {
-        let rows = &self.view.assembly.rows;
-        let wanted = self.build.wanted.take().and_then(|name| rows.iter().position(|row| row.name == name));
-        let has_offset = |row: &Row| {
+        let rows = &self.view.rows;
+        let wanted =
+            self.build.wanted.take().and_then(|name| rows.iter().position(|row| self.view.name_of(row) == name));
+        let has_offset = |row: &Entry| {
             self.link
                 .selection
                 .is_some_and(|offset| (row.offset as u64..(row.offset + row.size) as u64).contains(&offset))
         };
         let first = |kind| rows.iter().position(|row| row.kind == kind);
+        let line = self.link.compile.line.filter(|_| self.view.language.is_kernel());
+        let is_on_line = |row: &usize| line.is_none() || self.view.source_line_of(*row) == line;
         let row = wanted
-            .or_else(|| rows.iter().position(has_offset))
+            .or_else(|| rows.iter().position(has_offset).filter(is_on_line))
+            .or_else(|| line.and_then(|_| (0..rows.len()).find(is_on_line)))
             .or_else(|| first(RowKind::Instruction))
             .or_else(|| first(RowKind::Error));
         self.select(row);
@@ -111,37 +164,45 @@ impl App {
 
     pub(super) fn select(&mut self, row: Option<usize>) {
         self.selected = row;
-        self.link.selection = row.and_then(|row| Some(self.view.assembly.rows.get(row)?.offset as u64));
+        self.link.selection = row.and_then(|row| Some(self.view.rows.get(row)?.offset as u64));
         self.persist_soon();
     }
 
+    /// A byte offset on the editor's line that the selection comes from.
+    pub(super) fn selected_in_editor(&self) -> Option<usize> {
+        if self.view.language.is_kernel() {
+            let before = self.link.text.split_inclusive('\n').take(self.link.compile.line?.checked_sub(1)?);
+            return Some(before.map(str::len).sum());
+        }
+        Some(self.view.rows.get(self.selected?)?.span.filter(|_| self.view.is_of_editor())?[0])
+    }
+
     pub(super) fn reveal_selection(&self) {
-        let span = self
-            .selected
-            .and_then(|row| self.view.assembly.rows.get(row)?.span)
-            .filter(|_| self.view.disassembly.is_none());
-        if let Some(span) = span {
-            self.with_editor(|editor| editor.reveal(span, false));
+        if let Some(offset) = self.selected_in_editor() {
+            self.with_editor(|editor| editor.reveal([offset, offset], false));
         }
     }
 
     /// Selects the instruction on the caret's line, and lights the token that the caret touches.
     pub(super) fn follow_caret(&mut self) -> bool {
         let is_current = self.build.is_current();
-        let caret = self.build.caret.take_if(|_| is_current).filter(|_| self.view.disassembly.is_none());
+        let caret = self.build.caret.take_if(|_| is_current).filter(|_| self.view.language != Language::Hex);
         let Some(offset) = caret.zip(self.editor.as_ref()).map(|(units, editor)| editor.offsets.to_bytes(units)) else {
             return false;
         };
         let (before, after) = self.link.text.split_at_checked(offset).unwrap_or_default();
+        if self.view.language.is_kernel() {
+            self.select_line(before.matches('\n').count() + 1);
+            return true;
+        }
         let line = before.rfind('\n').map_or(0, |at| at + 1)..offset + after.find('\n').unwrap_or(after.len());
         self.exploring.line = self.link.text.get(line.clone()).map(str::to_owned);
-        let on_line =
-            || self.view.assembly.rows.iter().position(|row| row.span.is_some_and(|[start, _]| line.contains(&start)));
+        let on_line = || self.view.rows.iter().position(|row| row.span.is_some_and(|[start, _]| line.contains(&start)));
         if let Some(row) = row_at(&self.view, offset).or_else(on_line) {
             self.select(Some(row));
         }
         self.focus =
-            Spot::in_source(&self.view, offset).or_else(|| Spot::in_source(&self.view, offset.checked_sub(1)?));
+            Spot::in_source(&self.colours, offset).or_else(|| Spot::in_source(&self.colours, offset.checked_sub(1)?));
         true
     }
 
@@ -150,7 +211,7 @@ impl App {
         let index = self.exploring.editing.or(self.pointer).map(|spot| spot.row).or(self.selected);
         let view = Rc::clone(&self.view);
         let Some((index, row)) =
-            index.and_then(|index| Some((index, view.assembly.rows.get(index)?))).filter(|(_, row)| has_fields(row))
+            index.and_then(|index| Some((index, view.rows.get(index)?))).filter(|(_, row)| has_fields(row))
         else {
             self.shown = None;
             return;
@@ -159,15 +220,15 @@ impl App {
             Some(Some(explanation)) => {
                 self.shown = Some(Shown::new(
                     index,
-                    row,
+                    *row,
                     Rc::clone(explanation),
                     self.exploring.editing.or(self.pointer).or(self.focus),
                 ))
             }
             None if self.build.is_current() => {
                 self.explanations.push((index, None));
-                self.ask(Request::Explain { row: index }, move |app, response| {
-                    if let (Response::Explained(explanation), true) = (response, app.build.is_current()) {
+                self.ask_of_build(Request::Explain { row: index }, move |app, response| {
+                    if let Response::Explained(explanation) = response {
                         app.explanations.push((index, Some(Rc::new(*explanation))));
                     }
                 });
@@ -199,11 +260,13 @@ impl App {
     }
 
     pub fn set_target(target: String) -> Message {
-        Message::set(move |link| {
-            let is_same_family = CATALOG.family(&target) == CATALOG.family(&link.target);
-            link.dialect.take_if(|_| !is_same_family);
-            link.compact &= is_same_family;
-            link.target = target;
-        })
+        Message::set(move |link| retarget(link, target))
     }
+}
+
+pub(super) fn retarget(link: &mut Link, target: String) {
+    let is_same_family = CATALOG.family(&target) == CATALOG.family(&link.target);
+    link.dialect.take_if(|_| !is_same_family);
+    link.compact &= is_same_family;
+    link.target = target;
 }

@@ -55,11 +55,11 @@ impl App {
         current.request = request.clone();
         let Some(request) = request else { return current.response = None };
         let asked = Some(request.clone());
-        let then = self.later(move |app, response| {
+        let then = self.later_if(move |app, response| {
             let current = lookup(&mut app.exploring);
-            if current.request == asked {
-                current.response = Some(response);
-            }
+            let is_same = matches!(&response, Response::Words(words) if words.usage == current.usage());
+            let is_news = current.request == asked && !is_same;
+            is_news.then(|| current.response = Some(response)).is_some()
         });
         workers::ask(CATALOG.family(target), request, then);
     }
@@ -68,7 +68,11 @@ impl App {
         let target = self.link.target.clone();
         let spot = self.pointer.or(self.focus).filter(|spot| spot.aim == Aim::Bit && self.build.is_current());
         self.look_up(|all| &mut all.preview, &target, spot.map(|Spot { row, bit, .. }| Request::Preview { row, bit }));
-        self.look_up(|all| &mut all.hint, &target, self.exploring.line.clone().map(|line| Request::Usage { line }));
+        self.look_up(
+            |all| &mut all.hint,
+            &target,
+            self.exploring.line.clone().filter(|_| self.view.is_of_editor()).map(|line| Request::Usage { line }),
+        );
 
         let Pin { target, hex, on } = self.link.pin.clone().unwrap_or_default();
         let lone = |on| Request::Lone { target: target.clone(), hex: hex.clone(), on };
@@ -88,14 +92,17 @@ impl App {
     }
 
     pub(super) fn go_to_row(&mut self, row: usize) {
+        if self.view.language.is_kernel() {
+            self.link.compile.line = self.view.source_line_of(row);
+        }
         self.select(Some(row));
         self.reveal_selection();
     }
 
     /// Selects a label's row, or that of a hex address. Each kernel has its own addresses, so the nearest wins.
     pub(super) fn go_to(&mut self, place: &str) {
-        let rows = &self.view.assembly.rows;
-        let labelled = self.view.labels.iter().find(|(name, _)| name == place).map(|(_, row)| *row);
+        let rows = &self.view.rows;
+        let labelled = self.survey.labels.iter().find(|(name, _)| name == place).map(|(_, row)| *row);
         let addressed = || {
             let address = u64::from_str_radix(place.trim_start_matches("0x"), 16).ok()?;
             let has_it = |index: &usize| {

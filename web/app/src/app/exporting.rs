@@ -30,16 +30,24 @@ pub enum Destination {
 }
 
 pub fn url_of(link: &Link) -> String {
+    url_with(&link.to_fragment())
+}
+
+fn url_with(fragment: &str) -> String {
     let page = window().location().href().unwrap_or_default();
-    format!("{}#{}", page.split('#').next().unwrap_or(""), link.to_fragment())
+    format!("{}#{fragment}", page.split('#').next().unwrap_or(""))
 }
 
 impl App {
-    /// `format` is an extension from [`TEXT_FORMATS`], `link`, `iframe`, `png`, or one of the target's own formats.
+    /// `format` is an extension from [`TEXT_FORMATS`], `link`, `iframe`, `png`, one of the target's own formats, or the
+    /// name of a file that a kernel was compiled to.
     pub(super) fn export(&mut self, destination: Destination, format: String) {
         let stem =
             self.link.container.as_deref().and_then(|name| name.split('.').next()).filter(|stem| !stem.is_empty());
-        let name = format!("{}.{}", stem.unwrap_or("code"), if format == "raw" { "bin" } else { &format });
+        let name = match self.view.compiled.as_ref().is_some_and(|compiled| compiled.files.contains(&format)) {
+            true => format.rsplit('/').next().unwrap_or("").to_owned(),
+            false => format!("{}.{}", stem.unwrap_or("code"), if format == "raw" { "bin" } else { &format }),
+        };
         match self.text_for(&format) {
             Some(Err(cause)) => self.notice = Some(cause.to_owned()),
             Some(Ok(svg)) if format == "png" => {
@@ -51,7 +59,10 @@ impl App {
             }
             Some(Ok(text)) if destination == Destination::File => download(&name, text.as_bytes()),
             Some(Ok(text)) => self.copy(&text, format),
-            None => self.ask(Request::Export { format }, move |app, response| match response {
+            None => self.ask(Request::Export { format: format.clone() }, move |app, response| match response {
+                Response::File(bytes) if destination == Destination::Clipboard => {
+                    app.copy(&String::from_utf8_lossy(&bytes), format.clone())
+                }
                 Response::File(bytes) => download(&name, &bytes),
                 Response::Refused(cause) => app.notice = Some(cause),
                 _ => {}
@@ -61,10 +72,12 @@ impl App {
 
     /// `None` if a worker has to write the format.
     fn text_for(&mut self, format: &str) -> Option<Result<String, &'static str>> {
-        self.persist();
+        if format == "link" {
+            self.persist_now();
+            return Some(self.fragment().map(|fragment| url_with(&fragment)).ok_or("This is too large for a link."));
+        }
         let (assembly, word_size) = (&self.view.assembly, CATALOG.word_size(&self.link.target));
         let text = match format {
-            "link" => return Some(Ok(url_of(&self.recorded()))),
             "iframe" => {
                 let url = url_of(&Link { embed: true, ..self.recorded() }).replace('&', "&amp;").replace('"', "&quot;");
                 return Some(Ok(format!(
@@ -79,7 +92,6 @@ impl App {
             "words.txt" => emit::words(&assembly.code, word_size),
             "c" => emit::c_array(&assembly.code),
             "rs" => emit::rust_array(&assembly.code),
-            "txt" => emit::listing(assembly, self.view.disassembly.as_ref().unwrap_or(&self.link.text), word_size),
             _ => return None,
         };
         Some(if assembly.has_errors() { Err("Fix the errors first.") } else { Ok(text) })

@@ -4,24 +4,30 @@ mod building;
 mod documents;
 mod exploring;
 pub mod exporting;
+mod kernel;
 mod opening;
+mod scrolling;
 mod window_events;
 
 use crate::bridge::{Event, to_js};
 use crate::drafts::Draft;
 use crate::editor::Editor;
 use crate::focus::{Shown, Spot};
+use crate::listing::Listing;
 use building::Build;
 use documents::Document;
 pub use exploring::Exploring;
 use exporting::Destination;
 use gloo::events::EventListener;
+pub use kernel::Kernel;
 use opening::Opening;
 use opscope_model::link::Link;
-use opscope_model::playground::{Request, Response, View};
+use opscope_model::playground::{Colours, Request, Response, Survey};
 use opscope_model::{Explanation, Language};
 use opscope_ui::catalog::CATALOG;
 use opscope_ui::{files, workers};
+use scrolling::Scrolling;
+use std::ops::Range;
 use std::rc::Rc;
 use web_sys::Element;
 use yew::html::Scope;
@@ -30,10 +36,20 @@ use yew::prelude::*;
 pub enum Message {
     Editor(Event),
     /// Goes on with what waited for a worker, a file or a timer.
-    Resume(Box<dyn FnOnce(&mut App)>),
+    /// It returns whether anything that is drawn has changed.
+    Resume(Box<dyn FnOnce(&mut App) -> bool>),
     /// Changes a setting, and builds again.
     Set(Box<dyn FnOnce(&mut Link)>),
+    /// Changes a setting that needs no new build.
+    Adjust(Box<dyn FnOnce(&mut Link)>),
+    Language(Language),
     Select(usize),
+    /// A line of a kernel's source.
+    SelectLine(usize),
+    Step(usize),
+    /// The lines of the machine code, or of the disassembly, that are now drawn.
+    HexMoved(Range<usize>),
+    TextMoved(Range<usize>),
     GoTo(String),
     Pointer(Option<Spot>),
     Focus(Option<Spot>),
@@ -48,7 +64,9 @@ pub enum Message {
     EditAsAssembly,
     Example(usize),
     Draft(String),
-    ReadFile(gloo::file::File),
+    OpenFiles(Vec<gloo::file::File>),
+    /// Makes files available to `.include` and `.incbin`.
+    AddFiles(Vec<gloo::file::File>),
     OpenText,
     Kernel(String),
     Export(Destination, String),
@@ -61,18 +79,29 @@ impl Message {
     pub fn set(change: impl FnOnce(&mut Link) + 'static) -> Message {
         Message::Set(Box::new(change))
     }
+
+    pub fn adjust(change: impl FnOnce(&mut Link) + 'static) -> Message {
+        Message::Adjust(Box::new(change))
+    }
 }
 
 pub struct App {
+    /// Its text lags behind the editor's until [`App::pull_text`].
     pub link: Link,
-    pub view: Rc<View>,
+    pub view: Rc<Listing>,
+    pub colours: Rc<Colours>,
+    pub survey: Rc<Survey>,
+    pub kernel: Kernel,
+    /// How many of the steps of opening a large input are done, and what is happening now.
+    pub progress: Option<(u8, String)>,
     pub selected: Option<usize>,
     pub shown: Option<Shown>,
     /// A message about something other than the text, until the next change.
     pub notice: Option<String>,
     /// What has just been copied.
     pub copied: Option<String>,
-    pub is_link_long: bool,
+    /// What the status line says of the link.
+    pub link_note: Option<&'static str>,
     pub drafts: Vec<Draft>,
     pub editor_parent: NodeRef,
     pub exploring: Exploring,
@@ -80,6 +109,7 @@ pub struct App {
     scope: Scope<App>,
     editor: Option<Editor>,
     build: Build,
+    scrolling: Scrolling,
     /// The rows whose explanations have been asked for, and the answers so far.
     explanations: Vec<(usize, Option<Rc<Explanation>>)>,
     pointer: Option<Spot>,
@@ -90,10 +120,24 @@ pub struct App {
     _listeners: Vec<EventListener>,
 }
 
+type Continuation<T> = Rc<dyn Fn(&mut App, T) -> bool>;
+
 impl App {
     /// A callback that goes on with `then`.
     fn later<T: 'static>(&self, then: impl Fn(&mut App, T) + 'static) -> Callback<T> {
-        let then = Rc::new(then);
+        self.later_if(move |app, value| {
+            then(app, value);
+            true
+        })
+    }
+
+    /// As [`App::later`], where `then` returns whether to draw again.
+    fn later_if<T: 'static>(&self, then: impl Fn(&mut App, T) -> bool + 'static) -> Callback<T> {
+        self.resume(Rc::new(then))
+    }
+
+    /// Not generic over the closure, which would copy it for each caller.
+    fn resume<T: 'static>(&self, then: Continuation<T>) -> Callback<T> {
         self.scope.callback(move |value| {
             let then = Rc::clone(&then);
             Message::Resume(Box::new(move |app| then(app, value)))
@@ -102,6 +146,21 @@ impl App {
 
     fn ask(&self, request: Request, then: impl Fn(&mut App, Response) + 'static) {
         workers::ask(CATALOG.family(&self.link.target), request, self.later(then));
+    }
+
+    /// Asks about the present build. The response is dropped if another build has started by then.
+    fn ask_of_build(&self, request: Request, then: impl Fn(&mut App, Response) + 'static) {
+        let number = self.build.number;
+        let then =
+            self.later_if(move |app, response| (app.build.number == number).then(|| then(app, response)).is_some());
+        workers::ask(CATALOG.family(&self.link.target), request, then);
+    }
+
+    /// Fetches the text only when it is needed, since a long one takes a while to copy.
+    fn pull_text(&mut self) {
+        if let Some(editor) = self.editor.as_ref().filter(|_| std::mem::take(&mut self.build.is_text_old)) {
+            self.link.text = editor.inner.text();
+        }
     }
 
     fn with_editor(&self, act: impl FnOnce(&Editor)) {
@@ -119,9 +178,16 @@ impl App {
     /// Returns whether anything that is drawn has changed.
     fn on_editor(&mut self, event: Event) -> bool {
         match event {
-            Event::Typed(text) => {
-                (self.link.text, self.build.was_typed) = (text, true);
+            Event::Typed(is_replaced) => {
+                (self.build.is_text_old, self.build.was_typed) = (true, true);
+                self.link.language.take_if(|language| is_replaced && language.is_kernel());
                 self.edited();
+                false
+            }
+            Event::Viewport(units) => {
+                if let Some(editor) = self.editor.as_ref().filter(|_| self.view.is_of_editor()) {
+                    self.show_text(units.map(|units| editor.offsets.to_bytes(units)));
+                }
                 false
             }
             Event::Caret(units) => {
@@ -142,8 +208,8 @@ impl App {
             Event::Pointer(units) => {
                 let offset = units.zip(self.editor.as_ref()).map(|(units, editor)| editor.offsets.to_bytes(units));
                 let spot = offset
-                    .filter(|_| self.view.disassembly.is_none())
-                    .and_then(|offset| Spot::in_source(&self.view, offset));
+                    .filter(|_| self.view.is_of_editor())
+                    .and_then(|offset| Spot::in_source(&self.colours, offset));
                 std::mem::replace(&mut self.pointer, spot) != spot
             }
         }
@@ -158,17 +224,22 @@ impl Component for App {
         let mut app = App {
             link: Link::default(),
             view: Rc::default(),
+            colours: Rc::default(),
+            survey: Rc::default(),
+            kernel: Kernel::default(),
+            progress: None,
             selected: None,
             shown: None,
             notice: None,
             copied: None,
-            is_link_long: false,
+            link_note: None,
             drafts: Vec::new(),
             editor_parent: NodeRef::default(),
             exploring: Exploring::default(),
             scope: context.link().clone(),
             editor: None,
             build: Build::default(),
+            scrolling: Scrolling::default(),
             explanations: Vec::new(),
             pointer: None,
             focus: None,
@@ -190,13 +261,30 @@ impl Component for App {
                     return false;
                 }
             }
-            Message::Resume(then) => then(self),
+            Message::Resume(then) => {
+                if !then(self) {
+                    return false;
+                }
+            }
+            Message::HexMoved(lines) => return self.show_hex_lines(lines),
+            Message::TextMoved(lines) => return self.show_text_lines(lines),
+            Message::Pointer(spot) if spot == self.pointer => return false,
             Message::Set(change) => {
                 change(&mut self.link);
                 self.rebuild();
                 self.persist_soon();
             }
+            Message::Adjust(change) => {
+                change(&mut self.link);
+                self.persist_soon();
+            }
+            Message::Language(language) => self.choose_language(language),
             Message::Select(row) => self.go_to_row(row),
+            Message::SelectLine(line) => {
+                self.select_line(line);
+                self.reveal_selection();
+            }
+            Message::Step(step) => self.go_to_step(step),
             Message::GoTo(place) => self.go_to(place.trim()),
             Message::Pointer(spot) => self.pointer = spot,
             Message::Focus(spot) => (self.focus, self.pointer) = (spot, self.pointer.filter(|_| spot.is_none())),
@@ -210,16 +298,18 @@ impl Component for App {
             Message::EditAsAssembly => self.edit_as_assembly(),
             Message::Example(index) => self.navigate(|app| app.load_example(index)),
             Message::Draft(key) => self.navigate(|app| app.load_draft(&key)),
-            Message::ReadFile(file) => self.read_file(file),
+            Message::OpenFiles(files) => self.read_files(files, App::open_files),
+            Message::AddFiles(files) => self.read_files(files, App::add_files),
             Message::OpenText => self.open_text(),
             Message::Kernel(name) => self.open_kernel(name),
             Message::Export(destination, format) => self.export(destination, format),
             Message::HashChanged => self.follow_url(),
-            Message::Leaving => self.persist(),
+            Message::Leaving => self.persist_now(),
             Message::Resized => {}
         }
         self.update_shown();
         self.update_exploring();
+        self.update_kernel();
         true
     }
 
@@ -231,10 +321,9 @@ impl Component for App {
         if let Some(parent) = self.editor_parent.cast::<Element>().filter(|_| is_first) {
             self.editor = Some(Editor::new(&parent, &self.link.text, context.link().callback(Message::Editor)));
         }
-        if let Some(editor) = self.editor.as_ref().filter(|_| self.build.is_current()) {
-            let is_source = self.view.disassembly.is_none();
-            let selected = self.selected.and_then(|row| self.view.assembly.rows.get(row)?.span);
-            editor.light(selected.filter(|_| is_source), self.shown.as_ref().filter(|_| is_source));
+        let selected = self.selected_in_editor();
+        if let Some(editor) = self.editor.as_mut().filter(|_| self.build.is_current()) {
+            editor.light(selected, self.shown.as_ref().filter(|_| self.view.is_of_editor()), &self.colours);
         }
         crate::panes::reveal_lit_field();
     }

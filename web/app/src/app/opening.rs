@@ -1,37 +1,73 @@
 //! Opens files. No worker knows every family, so they are asked in turn, the current one first.
 
-use super::App;
+use super::building::{LARGE_INPUT, retarget};
+use super::{App, Message};
+use gloo::file::File;
 use opscope_model::playground::{Opened, Request, Response};
 use opscope_ui::catalog::CATALOG;
 use opscope_ui::files::{self, Picked};
 use opscope_ui::workers;
 
 pub struct Opening {
+    /// Text is in UTF-8 here, whatever the file had.
     file: Picked,
+    is_text: bool,
     kernel: Option<String>,
+    /// The files that were opened with it.
+    includes: Vec<Picked>,
+}
+
+/// Whether a text has the file's name, perhaps after a folder, at the end of a string.
+fn mentions(text: &str, file: &Picked) -> bool {
+    ['"', '/', '\\'].iter().any(|before| text.contains(&format!("{before}{}\"", file.name)))
 }
 
 impl App {
-    pub(super) fn read_file(&mut self, file: gloo::file::File) {
-        let done = self.later(|app, read| match read {
-            Ok(file) => app.open(file, None),
-            Err(cause) => app.notice = Some(cause),
+    pub(super) fn read_files(&mut self, files: Vec<File>, then: fn(&mut App, Vec<Picked>)) {
+        let large = files.iter().find(|file| file.size() > LARGE_INPUT as u64);
+        self.progress = large.map(|file| (0, format!("Reading {}…", file.name())));
+        let done = self.later(move |app, read| {
+            app.progress = None;
+            match read {
+                Ok(files) => then(app, files),
+                Err(cause) => app.notice = Some(cause),
+            }
         });
-        self.reading = files::read(file, done);
+        self.reading = files::read(files, done);
+    }
+
+    pub(super) fn add_files(&mut self, files: Vec<Picked>) {
+        files.into_iter().for_each(|file| self.link.add_file(file.name, file.bytes));
+        self.edited();
+    }
+
+    /// Files that the text includes are added to it. Otherwise the one that no other includes replaces it.
+    pub(super) fn open_files(&mut self, mut files: Vec<Picked>) {
+        let is_included = |file: &Picked| {
+            let is_known = self.link.file(&file.name).is_some() && self.link.container.as_ref() != Some(&file.name);
+            is_known || self.view.missing_files.contains(&file.name)
+        };
+        if files.iter().all(is_included) {
+            return self.add_files(files);
+        }
+        let mut texts: Vec<Option<String>> = files.iter().map(Picked::text).collect();
+        let main = files.iter().position(|file| !texts.iter().flatten().any(|text| mentions(text, file))).unwrap_or(0);
+        let (file, text) = (files.remove(main), texts.swap_remove(main));
+        let is_text = text.is_some();
+        let file = Picked { bytes: text.map_or(file.bytes, String::into_bytes), ..file };
+        self.open(Opening { file, is_text, kernel: None, includes: files });
     }
 
     pub(super) fn open_text(&mut self) {
-        self.open(
-            Picked { name: "pasted".to_owned(), bytes: self.link.text.clone().into_bytes(), is_text: true },
-            None,
-        );
+        let file = Picked { name: "pasted".to_owned(), bytes: self.link.text.clone().into_bytes() };
+        self.open(Opening { file, is_text: true, kernel: None, includes: Vec::new() });
     }
 
     pub(super) fn open_kernel(&mut self, kernel: String) {
-        let file =
-            |name: &String| Some(Picked { name: name.clone(), bytes: self.link.file(name)?.to_vec(), is_text: false });
+        let file = |name: &String| Some(Picked { name: name.clone(), bytes: self.link.file(name)?.to_vec() });
         if let Some(file) = self.link.container.as_ref().and_then(file) {
-            self.open(file, Some(kernel).filter(|name| !name.is_empty()));
+            let kernel = Some(kernel).filter(|name| !name.is_empty());
+            self.open(Opening { file, is_text: false, kernel, includes: Vec::new() });
         }
     }
 
@@ -43,26 +79,28 @@ impl App {
                 Request::Open { target: self.link.target.clone(), bytes: text.clone().into_bytes(), kernel: None };
             let asked = text.clone();
             let then = self.later(move |app, response| match response {
-                Response::Opened(opened) if app.link.text == asked => {
-                    app.scope.send_message(App::set_target(opened.target))
-                }
+                Response::Opened(opened) if app.link.text == asked => app.scope.send_message(Message::set(|link| {
+                    retarget(link, opened.target);
+                    link.dialect = opened.dialect;
+                })),
                 _ => {}
             });
             workers::ask(family, request, then);
         }
     }
 
-    fn open(&mut self, file: Picked, kernel: Option<String>) {
-        self.opening = Some(Opening { file, kernel });
+    fn open(&mut self, opening: Opening) {
+        self.progress =
+            (opening.file.bytes.len() > LARGE_INPUT).then(|| (1, format!("Opening {}…", opening.file.name)));
+        self.opening = Some(opening);
         self.ask_family(0);
     }
 
     fn ask_family(&mut self, asked: usize) {
-        let Some(Opening { file, kernel }) = &self.opening else { return };
+        let Some(Opening { file, is_text, kernel, .. }) = &self.opening else { return };
         if asked == CATALOG.families.len() {
-            return self.finish_opening(
-                Opened::unrecognised(&self.link.target, &file.bytes, file.is_text).map_err(str::to_owned),
-            );
+            return self
+                .finish_opening(Opened::unrecognised(&self.link.target, &file.bytes, *is_text).map_err(str::to_owned));
         }
         let request =
             Request::Open { target: self.link.target.clone(), bytes: file.bytes.clone(), kernel: kernel.clone() };
@@ -75,11 +113,13 @@ impl App {
     }
 
     fn finish_opening(&mut self, opened: Result<Opened, String>) {
-        let Some(Opening { file, .. }) = self.opening.take() else { return };
+        let Some(Opening { file, includes, .. }) = self.opening.take() else { return };
+        self.progress = None;
         match opened {
             Ok(opened) => {
                 let mut link = self.link.clone();
                 link.adopt(opened, &file.name, &file.bytes);
+                includes.into_iter().for_each(|file| link.add_file(file.name, file.bytes));
                 self.navigate(|app| app.load(link, None));
             }
             Err(cause) => self.notice = Some(format!("{} could not be opened: {cause}.", file.name)),

@@ -24,9 +24,9 @@ pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
             None
         }),
         on("drop", |event| {
-            let file = event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.get(0)?;
+            let files = opscope_ui::files::listed(&event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?)?;
             event.prevent_default();
-            Some(Message::ReadFile(file.into()))
+            Some(Message::OpenFiles(files))
         }),
         on("keydown", |event| history_key(event.dyn_ref()?)),
     ]

@@ -7,9 +7,8 @@ use yew::prelude::*;
 const TRACKS: usize = 4;
 
 /// `branches` are pairs of lines. Those that start or end in `drawn` get an arrow, the shortest innermost.
-pub fn draw(branches: &[[usize; 2]], drawn: Range<usize>, selected: Option<usize>) -> Html {
-    let mut near: Vec<[usize; 2]> =
-        branches.iter().copied().filter(|ends| ends.iter().any(|end| drawn.contains(end))).collect();
+pub fn draw(branches: impl Iterator<Item = [usize; 2]>, drawn: Range<usize>, selected: Option<usize>) -> Html {
+    let mut near: Vec<[usize; 2]> = branches.filter(|ends| ends.iter().any(|end| drawn.contains(end))).collect();
     sort_by_rank(&mut near, |[from, to]| from.abs_diff(*to) as u64);
     let mut taken: Vec<(usize, usize, usize)> = Vec::new();
     let arrow = |[from, to]: [usize; 2]| {
@@ -20,6 +19,9 @@ pub fn draw(branches: &[[usize; 2]], drawn: Range<usize>, selected: Option<usize
         taken.push((track, top, bottom));
         let direction = ["up", "self", "down"][(to.cmp(&from) as isize + 1) as usize];
         let class = classes!("arrow", direction, (selected == Some(from)).then_some("chosen"));
+        // Ends that are out of view are drawn just past the lines.
+        let [top, bottom] =
+            [top, bottom].map(|end| (end as isize - drawn.start as isize).clamp(-2, drawn.len() as isize + 1));
         html! { <div {class} style={format!("--top:{top};--span:{};--track:{track}", bottom - top)} /> }
     };
     html! { <div aria-hidden="true">{ for near.into_iter().map(arrow) }</div> }

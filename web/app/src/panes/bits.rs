@@ -10,9 +10,10 @@ use opscope_ui::diagram::{Bit, Diagram};
 use yew::html::Scope;
 use yew::prelude::*;
 
-pub fn view(app: &App, scope: &Scope<App>) -> Html {
+/// The pane is at most `widest` rem wide.
+pub fn view(app: &App, widest: f64, scope: &Scope<App>) -> Html {
     let instruction = app.shown.as_ref().filter(|shown| shown.row.kind != RowKind::Record);
-    let bytes = instruction.map(|shown| app.view.assembly.bytes_of(&shown.row));
+    let bytes = instruction.map(|shown| app.view.bytes_of(&shown.row));
     let can_pin = !app.link.embed && instruction.is_some_and(|shown| shown.row.kind != RowKind::Framing);
     html! {
         <section class="pane bits" data-testid="bits" aria-label="Bit layout" onkeydown={arrow_keys("ArrowLeft", "ArrowRight")}>
@@ -34,13 +35,12 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
                     <span>{ "In memory: " }<code>{ hex_bytes(bytes, " ") }</code></span>
                 </p>
             }
-            <div class="diagram">{ app.shown.as_ref().map(|shown| layouts(shown, scope)) }</div>
+            <div class="diagram">{ app.shown.as_ref().map(|shown| layouts(shown, Diagram::fitting(widest), scope)) }</div>
         </section>
     }
 }
 
-fn layouts(shown: &Shown, scope: &Scope<App>) -> Html {
-    let diagram = Diagram::fitting(f64::INFINITY);
+fn layouts(shown: &Shown, diagram: Diagram, scope: &Scope<App>) -> Html {
     let top = shown.explanation.fields.iter().flat_map(FieldInfo::positions).max();
     let lanes =
         |fields: &[FieldInfo], first_bit| diagram.draw(fields, &|bit| button(bit, first_bit, top, shown, scope));

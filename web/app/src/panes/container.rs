@@ -2,7 +2,10 @@
 
 use crate::app::exporting::Destination;
 use crate::app::{App, Message};
-use opscope_ui::catalog::CATALOG;
+use opscope_model::ContainerInfo;
+use opscope_model::link::Link;
+use opscope_ui::controls::memo;
+use std::rc::Rc;
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -10,16 +13,15 @@ use yew::prelude::*;
 const LISTED: usize = 500;
 
 pub fn view(app: &App, scope: &Scope<App>) -> Html {
-    let Some(container) = &app.view.container else { return Html::default() };
-    let can_write = CATALOG.level(&app.link.target).is_some_and(|level| level.formats.contains(&container.format));
+    let (survey, opened, scope) = (Rc::clone(&app.survey), app.link.container.clone(), scope.clone());
+    memo(format!("{survey:p} {}", opened.is_some()), move |()| {
+        survey.container.as_ref().map(|container| draw(container, opened.as_deref(), &scope)).unwrap_or_default()
+    })
+}
+
+fn draw(container: &ContainerInfo, opened: Option<&str>, scope: &Scope<App>) -> Html {
     let format = container.format.clone();
-    let close = |_| {
-        Message::set(|link| {
-            let name = link.container.take();
-            link.files.retain(|(each, _)| Some(each) != name.as_ref());
-            link.kernel = None;
-        })
-    };
+    let close = |_| Message::set(Link::close_container);
     let kernels = container.kernels.iter().map(|kernel| {
         let resources = kernel.resources.iter().map(|resource| format!(", {} {}", resource.amount, resource.name));
         (kernel.name.clone(), format!("{} bytes of code{}", kernel.size, resources.collect::<String>()))
@@ -32,14 +34,12 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         <section class="pane container" data-testid="container" aria-label="Container">
             <header>
                 <h2>{ "Container" }</h2>
-                <span>{ app.link.container.as_deref().map(|name| format!("{name}: ")) }{ format!("{} for {}", container.format, container.target) }</span>
+                <span>{ opened.map(|name| format!("{name}: ")) }{ format!("{} for {}", container.format, container.target) }</span>
                 <span class="spacer" />
-                if can_write {
-                    <button class="link" onclick={scope.callback(move |_| Message::Export(Destination::File, format.clone()))}>
-                        { format!("Download {}", container.format) }
-                    </button>
-                }
-                if app.link.container.is_some() {
+                <button class="link" onclick={scope.callback(move |_| Message::Export(Destination::File, format.clone()))}>
+                    { format!("Download {}", container.format) }
+                </button>
+                if opened.is_some() {
                     <button class="link" onclick={scope.callback(close)}>{ "Close the file" }</button>
                 }
             </header>

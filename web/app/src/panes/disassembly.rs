@@ -1,37 +1,33 @@
-//! The text of pasted hex, under the hex.
+//! The text of pasted hex, or the assembly that a kernel became.
 
-use super::Pointing;
 use super::scroller::Scroller;
+use super::{Kin, Pointing};
 use crate::app::{App, Message};
 use crate::focus::{Shown, Spot};
-use opscope_model::playground::View;
+use opscope_model::playground::Colours;
 use std::ops::Range;
 use std::rc::Rc;
 use yew::html::Scope;
 use yew::prelude::*;
 
-pub fn view(app: &App, scope: &Scope<App>) -> Html {
-    let text = app.view.disassembly.as_deref().unwrap_or("");
-    let next = |start: &mut usize, line: &str| Some(std::mem::replace(start, *start + line.len())..*start - 1);
-    let lines: Vec<Range<usize>> = text.split_inclusive('\n').scan(0, next).collect();
-    let selected_span = app.selected.and_then(|row| app.view.assembly.rows.get(row)?.span);
-    let selected = selected_span.map(|[start, _]| lines.partition_point(|line| line.end < start));
-    let (view, shown, scope, count) = (Rc::clone(&app.view), app.shown.clone(), scope.clone(), lines.len());
-    let line = Callback::from(move |index: usize| {
-        draw(&view, lines[index].clone(), selected == Some(index), shown.as_ref(), &scope)
-    });
-    html! { <Scroller label="Disassembly" {count} {selected} {line} /> }
+pub fn view(app: &App, label: &'static str, scope: &Scope<App>) -> Html {
+    let selected = app.selected.and_then(|row| app.view.text_line_of(app.view.rows.get(row)?));
+    let (kin, colours, shown, moved) =
+        (Kin::of(app), Rc::clone(&app.colours), app.shown.clone(), scope.callback(Message::TextMoved));
+    let (scope, following) = (scope.clone(), kin.following());
+    let line = Callback::from(move |line: usize| draw(&kin, &colours, line, shown.as_ref(), &scope));
+    html! { <Scroller {label} count={app.view.text_lines.len()} {selected} {following} {line} {moved} /> }
 }
 
-fn draw(view: &View, line: Range<usize>, is_selected: bool, shown: Option<&Shown>, scope: &Scope<App>) -> Html {
+fn draw(kin: &Kin, colours: &Colours, number: usize, shown: Option<&Shown>, scope: &Scope<App>) -> Html {
+    let (view, line) = (&kin.view, kin.view.text_lines[number].clone());
     let text =
         |range: Range<usize>| view.disassembly.as_deref().and_then(|text| text.get(range)).unwrap_or("").to_owned();
-    let found =
-        view.assembly.rows.iter().enumerate().find(|(_, row)| row.span.is_some_and(|[start, _]| line.contains(&start)));
-    let Some((index, row)) = found else { return html! { <div class="line directive">{ text(line) }</div> } };
-    let lit: Vec<_> = shown.filter(|shown| shown.index == index).into_iter().flat_map(Shown::lit_tokens).collect();
+    let Some(index) = view.text_rows[number] else { return html! { <div class="line directive">{ text(line) }</div> } };
+    let lit: Vec<_> =
+        shown.filter(|shown| shown.index == index).iter().flat_map(|shown| shown.lit_tokens(colours)).collect();
     let (mut parts, mut at) = (Vec::new(), line.start);
-    for token in &row.tokens {
+    for (_, token) in colours.tokens.iter().filter(|(row, _)| *row == index) {
         let Pointing { enter, leave, .. } = Pointing::at(Spot::new(index, token.bit), scope);
         let class = classes!(token.role.name(), lit.contains(&token).then_some("lit"));
         let [start, end] = token.span;
@@ -39,7 +35,7 @@ fn draw(view: &View, line: Range<usize>, is_selected: bool, shown: Option<&Shown
         at = end;
     }
     html! {
-        <div class={classes!("line", is_selected.then_some("selected"))} onclick={scope.callback(move |_| Message::Select(index))}>
+        <div class={kin.class(index)} onclick={scope.callback(move |_| Message::Select(index))}>
             { for parts }{ text(at..line.end) }
         </div>
     }

@@ -9,7 +9,7 @@ use yew::html::Scope;
 use yew::prelude::*;
 
 pub fn view(app: &App, scope: &Scope<App>) -> Html {
-    let kind = app.selected.and_then(|row| app.view.assembly.rows.get(row)).map(|row| row.kind);
+    let kind = app.selected.and_then(|row| app.view.rows.get(row)).map(|row| row.kind);
     let nothing = match kind {
         Some(RowKind::Error) => "This line has an error, so it has no fields.",
         Some(RowKind::Data) => "These bytes are data, with no fields.",
@@ -117,7 +117,8 @@ fn summary(explanation: &Explanation) -> String {
 }
 
 fn reference_link(app: &App, shown: &Shown) -> Option<Html> {
-    let href = format!("#v=1&page=reference&arch={}&op={}", escape(&app.link.target), escape(&shown.row.name));
+    let href =
+        format!("#v=1&page=reference&arch={}&op={}", escape(&app.link.target), escape(app.view.name_of(&shown.row)));
     let has_page = !app.link.embed && shown.row.kind == RowKind::Instruction && shown.explanation.problem.is_none();
     has_page.then(|| html! { <>{ " " }<a {href} aria-label="Reference for this instruction">{ "More" }</a></> })
 }

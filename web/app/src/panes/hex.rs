@@ -1,65 +1,42 @@
 use super::scroller::Scroller;
-use super::{Pointing, arrow_keys, arrows, tab_index, toggle};
+use super::{Kin, arrow_keys, arrows, tab_index, timing, toggle};
 use crate::app::{App, Message};
 use crate::focus::{Shown, Spot};
-use opscope_model::playground::View;
-use opscope_model::{Row, RowKind};
+use crate::listing::{BYTES_PER_LINE, LINES_PER_ROW};
+use opscope_model::playground::{Entry, Survey};
+use opscope_model::{RowKind, hex_words};
 use opscope_ui::catalog::CATALOG;
+use opscope_ui::controls::memo;
 use std::rc::Rc;
-use web_sys::HtmlInputElement;
+use web_sys::{Element, HtmlInputElement};
 use yew::html::Scope;
 use yew::prelude::*;
-
-const BYTES_PER_LINE: usize = 16;
-/// A longer run of data is cut short here.
-const LINES_PER_ROW: usize = 64;
 
 const LABELS_OFFERED: usize = 200;
 
 /// What each line is drawn from.
 struct Lines {
-    view: Rc<View>,
-    /// The row of each line, and the line's offset in it.
-    starts: Vec<(usize, usize)>,
+    kin: Kin,
+    survey: Rc<Survey>,
     /// Bytes that are written together, most significant first.
     group: usize,
-    /// Characters in the widest instruction's hex.
-    width: usize,
-    selected: Option<usize>,
     shown: Option<Shown>,
     scope: Scope<App>,
 }
 
 pub fn view(app: &App, scope: &Scope<App>) -> Html {
-    let rows = &app.view.assembly.rows;
-    let lines_of = |(index, row): (usize, &Row)| {
-        (0..row.size).step_by(BYTES_PER_LINE).take(LINES_PER_ROW).map(move |start| (index, start))
-    };
-    let starts: Vec<(usize, usize)> = rows.iter().enumerate().flat_map(lines_of).collect();
     let group = if app.link.show_bytes { 1 } else { CATALOG.word_size(&app.link.target) };
-    let widest = rows
-        .iter()
-        .filter(|row| row.kind == RowKind::Instruction)
-        .map(|row| row.size.min(BYTES_PER_LINE))
-        .max()
-        .unwrap_or(0);
-    let (count, selected) = (starts.len(), app.selected.map(|row| starts.partition_point(|(index, _)| *index < row)));
-    let width = 2 * widest + widest.div_ceil(group);
-    let line_of = |row: usize| starts.partition_point(|(index, _)| *index < row);
-    let branches: Vec<[usize; 2]> = app.view.branches.iter().map(|rows| rows.map(line_of)).collect();
-    let class = classes!("pane", "hex", (!branches.is_empty()).then_some("has-branches"));
-    let overlay = Callback::from(move |lines| arrows::draw(&branches, lines, selected));
-    let lines = Lines {
-        view: Rc::clone(&app.view),
-        starts,
-        group,
-        width,
-        selected: app.selected,
-        shown: app.shown.clone(),
-        scope: scope.clone(),
-    };
+    let (count, selected) = (app.view.hex_lines, app.selected.map(|row| app.view.hex_line_of(row)));
+    let class = classes!("pane", "hex", (!app.survey.branches.is_empty()).then_some("has-branches"));
+    let (view, survey) = (Rc::clone(&app.view), Rc::clone(&app.survey));
+    let overlay = Callback::from(move |lines| {
+        arrows::draw(survey.branches.iter().map(|rows| rows.map(|row| view.hex_line_of(row))), lines, selected)
+    });
+    let (survey, shown) = (Rc::clone(&app.survey), app.shown.clone());
+    let lines = Lines { kin: Kin::of(app), survey, group, shown, scope: scope.clone() };
+    let following = lines.kin.following();
 
-    let (current, total, across) = (app.selected, rows.len(), arrow_keys("ArrowLeft", "ArrowRight"));
+    let (current, total, across) = (app.selected, app.view.rows.len(), arrow_keys("ArrowLeft", "ArrowRight"));
     let onkeydown = scope.batch_callback(move |event: KeyboardEvent| {
         across.emit(event.clone());
         let step = [("ArrowUp", -1), ("ArrowDown", 1)].into_iter().find(|(key, _)| *key == event.key())?.1;
@@ -67,16 +44,19 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         super::focus_list(&event);
         current?.checked_add_signed(step).filter(|row| *row < total).map(Message::Select)
     });
+    let show_as = scope.callback(|choice| Message::adjust(move |link| link.show_bytes = choice == 1));
     html! {
         <section {class} data-testid="hex" aria-label="Machine code">
             <header>
                 <h2>{ "Machine code" }</h2>
                 { go_to(app, scope) }
-                { toggle("Show as", [("words", false), ("bytes", true)], app.link.show_bytes, |link, bytes| link.show_bytes = bytes, scope) }
+                { toggle("Show as", &["words", "bytes"], app.link.show_bytes.into(), show_as) }
             </header>
             <div class="column" {onkeydown}>
-                <Scroller label="Addresses and hex" {count} {selected} {overlay} line={Callback::from(move |index| lines.draw(index))} />
+                <Scroller label="Addresses and hex" {count} {selected} {following} {overlay} moved={scope.callback(Message::HexMoved)}
+                    line={Callback::from(move |index| lines.draw(index))} />
             </div>
+            { timing::note(app, scope) }
         </section>
     }
 }
@@ -88,75 +68,107 @@ fn go_to(app: &App, scope: &Scope<App>) -> Html {
         input.set_value("");
         (!place.trim().is_empty()).then_some(Message::GoTo(place))
     });
+    let survey = Rc::clone(&app.survey);
+    let labels = memo(format!("{survey:p}"), move |()| {
+        survey.labels.iter().take(LABELS_OFFERED).map(|(name, _)| html! { <option value={name.clone()} /> }).collect()
+    });
     html! {
         <>
             <input class="go-to" list="labels" placeholder="Go to…" aria-label="Go to a label or an address" {onchange} />
-            <datalist id="labels">
-                for (name, _) in app.view.labels.iter().take(LABELS_OFFERED) {
-                    <option value={name.clone()} />
-                }
-            </datalist>
+            <datalist id="labels">{ labels }</datalist>
         </>
+    }
+}
+
+/// The digits of one line.
+#[derive(Clone, Copy)]
+struct Digits {
+    row: usize,
+    /// The line's first byte in its row, how many it has, and how many are written together.
+    start: usize,
+    bytes: usize,
+    group: usize,
+}
+
+impl Digits {
+    /// The number in its row of the lowest bit of the digit in this column. Spaces have none.
+    fn lowest_bit(self, column: usize) -> Option<usize> {
+        let (word, place) = (column / (2 * self.group + 1), column % (2 * self.group + 1));
+        let nibble = 2 * word * self.group + (2 * self.group - 1).checked_sub(place)?;
+        (nibble < 2 * self.bytes).then_some((2 * self.start + nibble) * 4)
+    }
+
+    /// A digit can hold parts of several fields. It stands for the one that has its second bit.
+    fn spot(self, column: usize) -> Option<Spot> {
+        Some(Spot::new(self.row, self.lowest_bit(column)? as u32 + 1))
     }
 }
 
 impl Lines {
     fn draw(&self, line: usize) -> Html {
-        let (index, start) = self.starts[line];
-        let row = &self.view.assembly.rows[index];
-        let bytes = self.view.assembly.bytes_of(row).get(start..).unwrap_or(&[]);
+        let view = &self.kin.view;
+        let (index, start) = view.row_on(line);
+        let Some(row) = view.rows.get(index) else { return Html::default() };
+        let bytes = view.bytes_of(row).get(start..).unwrap_or(&[]);
         let bytes = &bytes[..bytes.len().min(BYTES_PER_LINE)];
-        let group = if bytes.len().is_multiple_of(self.group) { self.group } else { 1 };
-        let mut digits = Vec::new();
-        for first in (0..bytes.len()).step_by(group) {
-            for nibble in (2 * first..2 * (first + group)).rev() {
-                let value = bytes[nibble / 2] >> (nibble % 2 * 4) & 15;
-                digits.push(self.digit(index, row, (2 * start + nibble) * 4, value, digits.is_empty() && start == 0));
-            }
-            digits.push(html! { { " " } });
-        }
-        let name = match row.size - start - bytes.len() {
-            _ if start == 0 => row.name.clone(),
+        let name = match row.size.saturating_sub(start + bytes.len()) {
+            _ if start == 0 => view.name_of(row).to_owned(),
             left if left > 0 && start / BYTES_PER_LINE + 1 == LINES_PER_ROW => format!("and {left} more bytes"),
             _ => String::new(),
         };
+        let is_awaited = timing::is_awaited(&self.survey, self.kin.selected, index);
         let class = classes!(
-            "line",
-            (self.selected == Some(index)).then_some("selected"),
-            (row.kind != RowKind::Instruction).then_some("aside")
+            self.kin.class(index),
+            (row.kind != RowKind::Instruction).then_some("aside"),
+            is_awaited.then_some("awaited")
         );
         html! {
             <div {class} onclick={self.scope.callback(move |_| Message::Select(index))}>
                 <span class="address">{ format!("{:04x}  ", row.address.wrapping_add(start as u64)) }</span>
-                <span class="digits" style={format!("min-width:{}ch", self.width)}>
-                    if row.kind != RowKind::Error {
-                        { for digits }
-                    }
-                </span>
+                { self.digits(index, row, start, if row.kind == RowKind::Error { &[] } else { bytes }) }
                 <span class="name">{ " " }{ name }</span>
+                { timing::cycle(&self.survey, index) }
             </div>
         }
     }
 
-    /// The digit whose lowest bit is `low` in its row.
-    fn digit(&self, index: usize, row: &Row, low: usize, value: u8, is_first: bool) -> Html {
-        let first = row.offset * 8 + low;
-        let located: Vec<_> = self
-            .shown
-            .iter()
-            .flat_map(|shown| (first..first + 4).filter_map(|position| shown.locate(position)))
-            .collect();
-        let lit = located.iter().find(|(bit, _)| self.shown.as_ref().is_some_and(|shown| shown.lights([*bit, *bit])));
-        // A digit can hold parts of several fields. It stands for the one that has its second bit.
-        let role = lit
-            .or(located.get(1))
-            .filter(|_| lit.is_some() || self.shown.as_ref().is_some_and(|shown| shown.index == index));
+    /// Only the digits that may be coloured or focused are elements, so that drawing and scrolling stay quick.
+    fn digits(&self, index: usize, row: &Entry, start: usize, bytes: &[u8]) -> Html {
+        let group = if bytes.len().is_multiple_of(self.group) { self.group } else { 1 };
+        let (digits, widest) = (Digits { row: index, start, bytes: bytes.len(), group }, self.kin.view.widest);
+        let text = format!("{:1$}", hex_words(bytes, group).join(" ") + " ", 2 * widest + widest.div_ceil(self.group));
+        let columns = text.len();
+        let onmousemove = self.scope.batch_callback(move |event: MouseEvent| {
+            let place = event.target_dyn_into::<Element>()?.closest(".digits").ok()??.get_bounding_client_rect();
+            let column = (f64::from(event.client_x()) + 0.5 - place.left()) / place.width() * columns as f64;
+            Some(Message::Pointer(digits.spot(column as usize)))
+        });
+        let first = row.offset + start;
+        let is_split = self.kin.selected == Some(index)
+            || self.shown.as_ref().is_some_and(|shown| shown.touches(first..first + bytes.len()));
+        html! {
+            <span class="digits" {onmousemove} onmouseleave={self.scope.callback(|_| Message::Pointer(None))}>
+                if is_split {
+                    { for text.chars().enumerate().map(|(column, c)| self.digit(digits, row, column, c)) }
+                } else {
+                    { text }
+                }
+            </span>
+        }
+    }
+
+    fn digit(&self, digits: Digits, row: &Entry, column: usize, character: char) -> Html {
+        let Some(first) = digits.lowest_bit(column).map(|low| row.offset * 8 + low) else { return character.into() };
+        let shown = self.shown.as_ref();
+        let located: Vec<_> = (first..first + 4).filter_map(|position| shown?.locate(position)).collect();
+        let lit = located.iter().find(|(bit, _)| shown.is_some_and(|shown| shown.lights([*bit, *bit])));
+        let role = lit.or(located.get(1).filter(|_| shown.is_some_and(|shown| shown.index == digits.row)));
         let class = classes!(role.map(|(_, field)| field.role.name()), lit.map(|_| "lit"));
-        let Pointing { enter, leave, focus, blur } = Pointing::at(Spot::new(index, low as u32 + 1), &self.scope);
-        let is_stop = self.selected == Some(index);
+        let (is_stop, is_first) = (self.kin.selected == Some(digits.row), column == 0 && digits.start == 0);
         html! {
             <span {class} tabindex={is_stop.then(|| tab_index(is_first))} data-stop={is_stop.then_some("")}
-                onmouseenter={enter} onmouseleave={leave} onfocus={focus} onblur={blur}>{ format!("{value:x}") }</span>
+                onfocus={self.scope.callback(move |_| Message::Focus(digits.spot(column)))}
+                onblur={self.scope.callback(|_| Message::Focus(None))}>{ character }</span>
         }
     }
 }

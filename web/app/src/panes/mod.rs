@@ -9,19 +9,25 @@ mod field_editor;
 pub mod fields;
 pub mod header;
 pub mod hex;
+pub mod kernel;
 pub mod problems;
 mod scroller;
 pub mod source;
 pub mod splitter;
+mod timing;
 
 use crate::app::{App, Message};
 use crate::focus::Spot;
+use crate::listing::Listing;
 use gloo::utils::document;
-use opscope_model::link::Link;
+use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::html::Scope;
 use yew::prelude::*;
+
+/// More lines than a pane usually shows.
+const PANE_LINES: usize = 40;
 
 /// Handlers that light a field while its element is hovered or focused.
 struct Pointing {
@@ -42,19 +48,44 @@ impl Pointing {
     }
 }
 
-/// Buttons of which one is pressed.
-fn toggle<T: Copy + PartialEq + 'static>(
-    label: &'static str,
-    choices: [(&'static str, T); 2],
-    chosen: T,
-    set: fn(&mut Link, T),
-    scope: &Scope<App>,
-) -> Html {
-    let button = |(text, value): (&'static str, T)| {
-        let onclick = scope.callback(move |_| Message::set(move |link| set(link, value)));
-        html! { <button aria-pressed={(value == chosen).to_string()} {onclick}>{ text }</button> }
+/// Buttons of which one is pressed. `choose` takes the button's place.
+fn toggle(label: &'static str, choices: &[&'static str], chosen: usize, choose: Callback<usize>) -> Html {
+    let button = |(index, text): (usize, &&'static str)| {
+        html! { <button aria-pressed={(index == chosen).to_string()} onclick={choose.reform(move |_| index)}>{ *text }</button> }
     };
-    html! { <span class="toggle" role="group" aria-label={label}>{ for choices.map(button) }</span> }
+    html! { <span class="toggle" role="group" aria-label={label}>{ for choices.iter().enumerate().map(button) }</span> }
+}
+
+/// Says which rows belong with the selection: those of one macro call, or of one line of a kernel.
+#[derive(Clone)]
+struct Kin {
+    view: Rc<Listing>,
+    selected: Option<usize>,
+    line: Option<usize>,
+}
+
+impl Kin {
+    fn of(app: &App) -> Kin {
+        Kin { view: Rc::clone(&app.view), selected: app.selected, line: app.link.compile.line }
+    }
+
+    fn has(&self, row: usize) -> bool {
+        let span_of = |row: usize| self.view.rows.get(row)?.span;
+        match self.view.language.is_kernel() {
+            true => self.line.is_some() && self.view.source_line_of(row) == self.line,
+            false => span_of(row).is_some() && span_of(row) == self.selected.and_then(span_of),
+        }
+    }
+
+    /// How many follow the selection without a gap, up to a pane's worth.
+    fn following(&self) -> usize {
+        self.selected.map_or(0, |row| (row + 1..).take(PANE_LINES).take_while(|row| self.has(*row)).count())
+    }
+
+    /// The class of a row's line.
+    fn class(&self, row: usize) -> Classes {
+        classes!("line", (self.selected == Some(row)).then_some("selected"), self.has(row).then_some("kin"))
+    }
 }
 
 /// Moves the focus among a pane's `data-stop` elements with two arrow keys, so that the pane is one stop for Tab.

@@ -14,6 +14,8 @@ pub struct Props {
     pub first: Html,
     pub has_first: bool,
     pub others: Vec<Html>,
+    /// The widths until someone moves a handle.
+    pub shares: [i32; 3],
 }
 
 #[component]
@@ -23,7 +25,7 @@ pub fn Columns(props: &Props) -> Html {
     let shares = if widths.len() == count {
         widths.to_vec()
     } else {
-        [8, 6, 7][usize::from(!props.has_first)..][..count].to_vec()
+        props.shares[usize::from(!props.has_first)..][..count].to_vec()
     };
     let tracks: Vec<String> = shares.iter().map(|share| format!("minmax(0,{share}fr)")).collect();
     let mut style = format!("--tracks:{}", tracks.join(" var(--gap) "));
@@ -48,9 +50,11 @@ pub fn Columns(props: &Props) -> Html {
         })
     };
     let other = |(index, pane): (usize, &Html)| html! { <>{ (index + usize::from(props.has_first)).checked_sub(1).map(across) }{ pane.clone() }</> };
+    // As one child, so that a change in their number does not make the first anew.
+    let others: Html = props.others.iter().enumerate().map(other).collect();
     html! {
         <>
-            <div class="columns" ref={node.clone()} {style} hidden={count == 0}>{ props.first.clone() }{ for props.others.iter().enumerate().map(other) }</div>
+            <div class="columns" ref={node.clone()} {style} hidden={count == 0}>{ props.first.clone() }{ others }</div>
             { handle(false, height.map_or(30, |height| (f64::from(height) / rem()) as i32), down) }
         </>
     }

@@ -1,4 +1,4 @@
-//! The reference, the lessons and practice. They are an app of their own, so that the playground loads without them.
+//! The reference, the lessons and practice. The playground loads without them.
 
 mod answers;
 mod lessons;
@@ -58,6 +58,8 @@ fn Study() -> Html {
     }
 }
 
-fn main() {
+/// The entry of a part that is fetched on demand.
+#[inline(never)]
+pub fn start() {
     opscope_ui::start::<Study>("study");
 }

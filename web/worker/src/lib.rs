@@ -1,9 +1,13 @@
-//! The core as a web worker. The build picks its family with a feature of `opscope`.
+//! The core as a web worker.
+
+mod package;
+mod rehearsal;
 
 use gloo_worker::Registrable;
 use opscope::playground::Session;
 use opscope_channel::{Answer, Bytes, Channel};
 use opscope_model::playground::{Request, Response};
+use wasm_bindgen::prelude::*;
 
 #[derive(Default)]
 struct Core(Session);
@@ -14,6 +18,7 @@ impl Answer for Core {
     }
 }
 
-fn main() {
+#[wasm_bindgen]
+pub fn serve() {
     Channel::<Core>::registrar().encoding::<Bytes>().register();
 }

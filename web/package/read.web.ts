@@ -1,0 +1,1 @@
+export const read = async (url: URL): Promise<BufferSource> => (await fetch(url)).arrayBuffer();
