@@ -6,6 +6,8 @@ const CATALYST: &str = ".amd\n.kernel k\n.config\n";
 const AMDCL2: &str = ".amdcl2\n.driver_version 200406\n";
 const PLAIN: &str = ".amdcl2\n.driver_version 200406\n.kernel k\n.config\n";
 const HSA: &str = ".amdcl2\n.driver_version 200406\n.kernel k\n.hsaconfig\n";
+const GALLIUM: &str = ".gallium\n.llvm_version 30800\n.text\nk: s_endpgm\n.kernel k\n";
+const ROCM: &str = ".rocm\n.text\nk: .skip 256\n.kernel k\n.config\n";
 
 /// The start of a source, its end, the text that the first diagnostic points at, and part of its message.
 #[rustfmt::skip]
@@ -56,6 +58,22 @@ const ERRORS: &[(&str, &str, &str, &str)] = &[
     (HSA, ".useargs", ".useargs", "belongs in `.config`"),
     (HSA, ".wavefront_size 48", "48", "power of two"),
     (HSA, ".control_directive\n.int 0", ".kernel k", "4 bytes in `.control_directive`"),
+    (PLAIN, ".text\nhere: s_mov_b32 s0, here", "s_mov_b32 s0, here", "only addresses in `.globaldata`"),
+    (GALLIUM, ".arg global, 8", ".arg global, 8", "belongs under `.args`"),
+    (GALLIUM, ".args\n.arg global, 8, 8, 6", "6", "power of two"),
+    (GALLIUM, ".config\n.proginfo", ".proginfo", "cannot be mixed"),
+    (GALLIUM, ".config\n.hsa_dims x", ".hsa_dims x", "40000 or later"),
+    (GALLIUM, ".proginfo\n.rept 4\n.entry 1, 2\n.endr", ".entry 1, 2", "past the 3 entries"),
+    (GALLIUM, ".llvm_version 40000\n.config", ".kernel k", "needs `.skip 256`"),
+    (GALLIUM, ".scratchsym s\n.text\n.int s + 4", "s + 4", "nothing can be added"),
+    (ROCM, ".gotsym nowhere", "nowhere", "is not defined"),
+    (ROCM, ".gotsym k", "k", "needs `.global`"),
+    (ROCM, ".llvm10binfmt", ".rocm", "need a `.globaldata`"),
+    (ROCM, ".llvm10binfmt\n.globaldata", ".kernel k", "64 bytes for its descriptor"),
+    (ROCM, ".cws 64\n.metadata", ".metadata", "cannot be mixed"),
+    (ROCM, ".arg a, 8, 8, globalbuf, f32", ".arg a, 8, 8, globalbuf, f32", "AddrSpaceQual"),
+    (ROCM, ".arg a, 8, 8, value, f32 cosnt", "cosnt", "is not a flag"),
+    (ROCM, ".printf 1, \"a\"\n.printf 1, \"b\"", ".rocm", "two `.printf` have the id 1"),
 ];
 
 #[rustfmt::skip]
@@ -65,6 +83,8 @@ const WARNINGS: &[(&str, &str, &str, &str)] = &[
     (".amd\n", ".driver_info \"mine\"\n.driver_version 180005", ".amd", "cancel out"),
     (".amd\n", ".section .mine\n.section .mine align=4", ".mine align=4", "ignored"),
     (CATALYST, ".floatmode 0x1c0", "0x1c0", "cut to 0xc0"),
+    (GALLIUM, ".config\n.spilledvgprs 1", ".spilledvgprs 1", "not stored"),
+    (ROCM, ".arg a, 2, 2, value, ushort", "ushort", "stored as `I16`"),
 ];
 
 #[test]

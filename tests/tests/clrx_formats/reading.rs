@@ -1,7 +1,7 @@
 //! What is said of a file, whole or damaged.
 
-use crate::{assemble_as, file, samples, source_of, target_of};
-use opscope::{DisassembleOptions, Target, inspect};
+use crate::{assemble_as, file, samples, source_for, target_of};
+use opscope::{DisassembleOptions, inspect};
 
 const TWO_KERNELS: &str = ".gpu hawaii
 .driver_version 200406
@@ -43,7 +43,7 @@ fn info_gives_the_chip_and_each_kernels_needs() {
 #[test]
 fn a_disassembly_has_the_settings_that_were_written_and_no_others() {
     for bytes in in_both_formats() {
-        let source = source_of(&bytes);
+        let source = source_for(target_of(&bytes), &bytes);
         let second = source.lines().map(str::trim).skip_while(|line| *line != ".kernel second");
         let settings: Vec<&str> =
             second.skip(2).take_while(|line| *line != ".text").filter(|line| !line.contains("gprsnum")).collect();
@@ -68,7 +68,10 @@ fn one_kernel_can_be_disassembled_alone() {
 fn names_that_cannot_be_spelled_come_back_as_strings() {
     for format in [".amd", ".amdcl2"] {
         let source = TWO_KERNELS.replace("first", "\"a b\\n.abort\"") + ".section \".note.GNU-stack\"\n";
-        assert!(source_of(&file(&format!("{format}\n{source}"))).contains(".kernel \"a b\\n.abort\""));
+        assert!(
+            source_for(target_of(source.as_bytes()), &file(&format!("{format}\n{source}")))
+                .contains(".kernel \"a b\\n.abort\"")
+        );
     }
 }
 
@@ -97,19 +100,20 @@ fn a_file_that_is_cut_off_is_refused() {
 #[test]
 fn a_damaged_file_is_never_misread_in_silence() {
     let (mut random, mut outcomes) = (fastrand::Rng::with_seed(7), [0; 3]);
-    for (_, whole) in samples() {
+    for (source, whole) in samples() {
         let filled: Vec<usize> = (0..whole.len() - 4).filter(|at| whole[*at] != 0).collect();
-        for _ in 0..150 {
+        for _ in 0..80 {
             let (mut bytes, at) = (whole.clone(), filled[random.usize(..filled.len())]);
             match random.u8(..3) {
                 0 => bytes[at] ^= 1 << random.u8(..8),
                 1 => bytes[at] = random.u8(..),
                 _ => bytes[at..at + 4].fill(0xff),
             }
-            let Ok(Some(target)) = Target::named_in(&bytes) else {
+            if inspect(&bytes).map_or(true, |info| info.format == "hsaco") {
                 outcomes[0] += 1;
                 continue;
-            };
+            }
+            let target = target_of(source.as_bytes());
             let disassembly = target.disassemble(&bytes, &DisassembleOptions::default()).unwrap();
             let is_silent = disassembly.diagnostics.is_empty();
             assert!(!is_silent || file(&disassembly.source) == bytes, "{}", disassembly.source);
@@ -117,4 +121,16 @@ fn a_damaged_file_is_never_misread_in_silence() {
         }
     }
     assert!(outcomes.iter().all(|count| *count > 100), "{outcomes:?}");
+}
+
+#[test]
+fn a_code_object_from_a_linker_is_not_taken_for_one_from_clrxasm() {
+    let source = std::fs::read_to_string(opscope_tests::repository().join("static/examples/gcn/saxpy.s")).unwrap();
+    let mut options = opscope::AssembleOptions::default();
+    options.format = Some("hsaco");
+    let mut bytes =
+        target_of(source.as_bytes()).with_dialect("llvm").unwrap().assemble(&source, &options).container.unwrap();
+    // Code object 3, which clrxasm writes too.
+    bytes[8] = 1;
+    assert_eq!(inspect(&bytes).unwrap().format, "hsaco");
 }

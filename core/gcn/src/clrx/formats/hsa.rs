@@ -181,7 +181,7 @@ pub fn header(settings: &Settings, [rsrc1, rsrc2]: [u64; 2], control: &[u8]) -> 
     header
 }
 
-fn rsrc_of(header: &[u8]) -> [u64; 2] {
+pub fn rsrc_of(header: &[u8]) -> [u64; 2] {
     [0, 4].map(|at| number(header, RSRC_OFFSET + at, 4))
 }
 

@@ -108,7 +108,7 @@ impl Mentions {
         let unused: Vec<String> = (0..64).map(|index| format!(".Lorder{index}")).collect();
         for trial in 0..(SEARCH_BUDGET / (rest.len() + names.len() + unused.len())).min(4 * unused.len()) {
             let start: Vec<&str> =
-                declared.iter().copied().chain(unused[..trial / 4].iter().map(String::as_str)).collect();
+                unused[..trial / 4].iter().map(String::as_str).chain(declared.iter().copied()).collect();
             let result = order(&[&start[..], &rest].concat());
             // Each name takes the place of the one that came out where it should have.
             let mut swaps = BTreeMap::new();

@@ -8,6 +8,7 @@ use super::config::{Description, Platform};
 use super::recover::{self, program_info};
 use super::write::{MACHINES, OPTIONS, PREFIX, USUAL_DATA_SIZE, driver_info, driver_version, global_symbol};
 use super::{metadata, notes};
+use crate::clrx::Chip;
 use opscope_model::wording::quoted;
 use opscope_source::Module;
 use std::ops::Range;
@@ -58,10 +59,10 @@ fn read(bytes: &[u8]) -> Result<Binary<'_>, String> {
     let kernels = parts.named(PREFIX, "_kernel").into_iter().map(in_kernel).collect::<Result<Vec<_>, _>>()?;
 
     // Some chips share a number, and then the metadata may tell them apart.
-    let text = String::from_utf8_lossy(kernels.first().map_or(&[], |kernel| &kernel.description.metadata));
-    let named = metadata::lines(&text)
-        .find(|fields| fields[0] == "device")
-        .and_then(|fields| crate::clrx::Chip::find(fields.get(1)?));
+    let named = kernels.iter().find_map(|kernel| {
+        let text = String::from_utf8_lossy(&kernel.description.metadata);
+        Chip::find(metadata::lines(&text).find(|fields| fields[0] == "device")?.get(1)?)
+    });
     let chips = MACHINES.iter().filter(|row| row.1 == elf.machine).map(|row| row.0);
     let chip = chips.min_by_key(|chip| Some(*chip) != named).ok_or("it is for an unknown GPU")?;
     let options = parts.get(OPTIONS);

@@ -77,13 +77,18 @@ pub fn architecture_name(platform: Platform) -> String {
     }
 }
 
+/// Whether a `.config` turns XNACK on, as one release does.
+pub fn enables_xnack(platform: Platform) -> bool {
+    platform.chip.level() >= 2 && platform.driver_version == INNER_FILE
+}
+
 pub fn acl_version(version: u64) -> &'static [u8] {
     if version < INNER_FILE { b"AMD-COMP-LIB-v0.8 (0.0.326)" } else { b"AMD-COMP-LIB-v0.8 (0.0.SC_BUILD_NUMBER)" }
 }
 
 /// Every chip and version that would give the outer file these flags, the likelier chips and later versions first.
 pub fn platforms(flags: u32, is_64: bool) -> impl Iterator<Item = Platform> {
-    let versions = || ERAS.into_iter().rev().chain([PRO[0] + 1]);
+    let versions = || ERAS.into_iter().rev().chain([PRO[0] + 1, INNER_FILE + 1]);
     let all = CHIPS.iter().flat_map(move |row| {
         versions().map(move |driver_version| Platform { chip: row.0, is_64, driver_version, ..Platform::default() })
     });

@@ -20,12 +20,9 @@ fn plain_settings(header: &Settings) -> Settings {
     ];
     implied.into_iter().for_each(|(name, field)| settings.set(name, header.number(field)));
     settings.remove(".userdatanum");
+    // With `.useenqueue`, one list of axes stands for all three of the work-item's.
     if let (Some([group, item, ..]), true) = (settings.values(".dims"), settings.is_on(".useenqueue")) {
-        settings.set_all(".dims", &[group, item, (item != 2).into()]);
-        // With `.useenqueue`, one list of axes stands for all three of the work-item's.
-        if item == 2 {
-            settings.set_all(".dims", &[group, group.max(1).ilog2().into()]);
-        }
+        settings.set_all(".dims", &if item == 2 { [group, group.max(1).ilog2().into(), 0] } else { [group, item, 1] });
     }
     settings
 }
@@ -38,6 +35,10 @@ fn counted_settings(header: &Settings, subject: Subject) -> Settings {
         if let Some([first @ (1..), 0, ..]) = header.values(field) {
             settings.set(name, first + extra);
         }
+    }
+    // Only a count that was left to the code is cut to what the chip has.
+    if settings.number(".sgprsnum") > registers::most_sgprs(subject.platform.chip) {
+        settings.remove(".sgprsnum");
     }
     settings
 }
@@ -60,13 +61,22 @@ pub fn config(description: &Description, samplers: &[u64], subject: Subject) -> 
             .reduce(tables, ALWAYS_STATED, &is_right)
             .then(|| (if is_hsa { ".hsaconfig" } else { ".config" }, settings.lines(tables)))
     };
-    // The header also depends on which special registers the code writes.
-    let as_hsa = |special: u8| {
-        let subject = Subject { control, used: Registers { special, ..Registers::default() }, ..subject };
-        attempt(true, counted_settings(&header, subject), subject)
+    // The header also depends on which special registers the code writes. The right guess needs the fewest settings.
+    let in_any_style = |header: &Settings| {
+        let as_hsa = |special: u8| {
+            let used = Registers { special, sgprs: header.number(".reserved_sgprs") as u32, vgprs: 0 };
+            let subject = Subject { control, used, ..subject };
+            attempt(true, counted_settings(header, subject), subject)
+        };
+        let shortest =
+            || [0, FLAT_SCRATCH, XNACK_MASK].into_iter().filter_map(as_hsa).min_by_key(|found| found.1.len());
+        attempt(false, plain_settings(header), subject).or_else(shortest)
     };
-    let (heading, mut lines) = attempt(false, plain_settings(&header), subject)
-        .or_else(|| [0, FLAT_SCRATCH, XNACK_MASK].into_iter().find_map(as_hsa))?;
+    // `.pgmrsrc1` may have asked for more registers than the header counts.
+    let (heading, mut lines) = in_any_style(&header).or_else(|| {
+        header.set(".pgmrsrc1", header.number(".pgmrsrc1") | hsa::rsrc_of(&description.setup)[0] & 0x3ff);
+        in_any_style(&header)
+    })?;
 
     let hint = Some(&config.vector_type).filter(|name| name.is_empty() || spellable(name) == **name)?;
     lines.extend((!hint.is_empty()).then(|| format!(".vectypehint {hint}")));

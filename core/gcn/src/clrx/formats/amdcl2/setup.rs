@@ -4,7 +4,7 @@ use super::super::hsa;
 use super::super::program::{Platform, UNIFIED_SGPRS};
 use super::super::registers::{self, FLAT_SCRATCH, Registers, VCC};
 use super::super::settings::Settings;
-use super::driver::INNER_FILE;
+use super::driver::{self, INNER_FILE};
 use super::{Config, metadata};
 
 /// What `.config` can ask for, from the most to the least: the user registers before GCN 1.4 and from then on, and the
@@ -59,7 +59,7 @@ fn from_plain(config: &Config, used: Registers, platform: Platform) -> Result<Ve
         (".private_elem_size", true),
         (".use_flat_scratch_init", level == 3),
         (".use_ptr64", platform.is_64),
-        (".use_xnack_enabled", level >= 2 && platform.driver_version == INNER_FILE),
+        (".use_xnack_enabled", driver::enables_xnack(platform)),
         (".dx10clamp", is_new),
     ];
     enabled.into_iter().filter(|(_, is_on)| *is_on).for_each(|(name, _)| settings.set(name, 1));
