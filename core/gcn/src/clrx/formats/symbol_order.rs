@@ -121,6 +121,11 @@ impl Mentions {
                 return start.into_iter().map(str::to_owned).collect();
             }
             declared = declared.iter().map(|name| *swaps.get(name).unwrap_or(name)).collect();
+            // Names that share a bucket stay together, so the groups may have to be mixed another way.
+            if trial % 4 == 3 {
+                declared.rotate_left(trial / 4 % names.len());
+                declared.swap(0, trial % names.len());
+            }
         }
         names.to_vec()
     }

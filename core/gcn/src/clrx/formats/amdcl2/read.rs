@@ -108,14 +108,13 @@ impl Binary<'_> {
         let misfit = |platform: &Platform| {
             let name = format!("_kernel\0{}\0", driver::architecture_name(*platform));
             let has_name =
-                |kernel: &Kernel| kernel.description.metadata.windows(name.len()).any(|part| part == name.as_bytes());
+                |kernel: &&Kernel| kernel.description.metadata.windows(name.len()).any(|part| part == name.as_bytes());
             let is_noted = notes == Some(&driver::notes(*platform, inner.architecture));
-            let first = self.kernels.first();
+            let first = self.kernels.iter().find(has_name);
             let has_xnack =
                 first.is_some_and(|kernel| hsa::settings_of(&kernel.description.setup).is_on(".use_xnack_enabled"));
             let is_usual = driver::architecture(*platform) == inner.architecture;
-            [is_noted, first.is_some_and(has_name), is_usual, has_xnack == driver::enables_xnack(*platform)]
-                .map(|fits| !fits)
+            [is_noted, first.is_some(), is_usual, has_xnack == driver::enables_xnack(*platform)].map(|fits| !fits)
         };
         driver::platforms(self.outer.flags, self.outer.is_64).filter(is_possible).min_by_key(misfit)
     }

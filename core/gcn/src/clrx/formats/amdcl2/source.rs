@@ -92,9 +92,9 @@ impl Binary<'_> {
             control: &[],
             platform: self.platform,
         };
-        if let Some((heading, lines)) =
-            (form == Form::Configured).then(|| recover::config(description, samplers, subject)).flatten()
-        {
+        // Only a configuration can say which samplers a kernel uses.
+        let is_wanted = form == Form::Configured || !samplers.is_empty();
+        if let Some((heading, lines)) = is_wanted.then(|| recover::config(description, samplers, subject)).flatten() {
             text.block(1, heading, &lines);
             return text.control_directive(&description.setup);
         }
