@@ -1,6 +1,6 @@
 //! Configuration pseudo-ops. One row describes how a setting is written, where it is stored and how it is printed.
 
-use super::pseudo_op::PseudoOp;
+use super::pseudo_op::{PseudoOp, bits};
 use opscope_source::{Assembler, Problem, Statement};
 
 /// The first bit and the width of a stored value.
@@ -95,7 +95,7 @@ impl Setting {
             Shape::Numbers | Shape::Bits => {
                 let arguments = op.arguments(self.places.len()..=self.places.len())?;
                 for ((value, argument), place) in values.iter_mut().zip(arguments).zip(self.places) {
-                    *value = super::pseudo_op::bits(assembler, argument, place.1)?;
+                    *value = bits(assembler, argument, place.1)?;
                 }
             }
             Shape::AtMost(most) => values[0] = assembler.number(op.exactly::<1>()?[0], 0..=most.into())? as u64,
@@ -123,7 +123,7 @@ impl Setting {
             Shape::Sizes => {
                 values = [1, 1, 1, 0];
                 for (value, size) in values.iter_mut().zip(op.arguments(0..=3)?).filter(|it| !it.1.text.is_empty()) {
-                    *value = super::pseudo_op::bits(assembler, size, 32)?;
+                    *value = bits(assembler, size, 32)?;
                 }
                 if values[..3].contains(&0) && values != [0; 4] {
                     return Err(Problem::error(op.rest.span, "either all sizes are 0, or none is"));

@@ -1,7 +1,7 @@
 //! Kernels that share one section of code: where each lies, and which of them an instruction belongs to.
 
 use super::elf::{self, SHF_MERGE, SHF_STRINGS, SHT_PROGBITS};
-use super::program::{Context, Owner, Role};
+use super::program::{Context, Owner, Role, Section};
 use super::pseudo_op::{PseudoOp, name, unknown};
 use super::registers::Registers;
 use opscope_model::limits;
@@ -20,8 +20,7 @@ pub struct Usage {
 impl Context<'_, '_> {
     /// A kernel's label gives it the code that follows, except inside `.kcode`.
     pub(super) fn note_label(&mut self, statement: Statement) {
-        let is_shared =
-            |section: &super::program::Section| section.is_code() && !matches!(section.owner, Owner::Kernel(_));
+        let is_shared = |section: &Section| section.is_code() && !matches!(section.owner, Owner::Kernel(_));
         if !self.program.kernels.is_empty() && self.current().is_some_and(is_shared) {
             let (name, rest) = statement.split_name();
             if rest.text.starts_with(':') && self.program.usage.shared.is_empty() {
@@ -33,7 +32,7 @@ impl Context<'_, '_> {
     pub(super) fn note_registers(&mut self, registers: Registers) {
         let kernel = match self.current() {
             Some(section) if !section.is_code() => return,
-            Some(super::program::Section { owner: Owner::Kernel(index), .. }) => Some(*index),
+            Some(Section { owner: Owner::Kernel(index), .. }) => Some(*index),
             _ => self.program.usage.labelled,
         };
         let used = match (self.program.usage.shared.last_mut(), kernel) {

@@ -1,8 +1,8 @@
 //! The text that describes a kernel's arguments to the driver. Each line is `;` and then fields between colons.
 
-use super::super::opencl::argument::{Argument, CONST, READ, RESTRICT, Space, VOLATILE};
-use super::super::opencl::types::Class;
 use super::config::{ABSENT, Plan, Platform, RESOURCE_TABLES, UAV_CONSTANTS};
+use crate::clrx::formats::opencl::argument::{Argument, CONST, READ, RESTRICT, Space, VOLATILE};
+use crate::clrx::formats::opencl::types::Class;
 
 /// The fields of each line.
 pub fn lines(metadata: &str) -> impl Iterator<Item = Vec<&str>> {

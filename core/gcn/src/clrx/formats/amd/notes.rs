@@ -1,11 +1,11 @@
 //! CAL notes, which tell the driver what a kernel needs.
 
-use super::super::elf::{self, words};
-use super::super::opencl::argument::{Argument, READ, Space, WRITE};
-use super::super::opencl::types::Class;
-use super::super::registers::{self, DEFAULT_FLOAT_MODE};
-use super::super::source;
 use super::config::{ABSENT, Plan, RESOURCE_TABLES, UAV_CONSTANTS};
+use crate::clrx::formats::elf::{self, words};
+use crate::clrx::formats::opencl::argument::{Argument, READ, Space, WRITE};
+use crate::clrx::formats::opencl::types::Class;
+use crate::clrx::formats::registers::{self, DEFAULT_FLOAT_MODE};
+use crate::clrx::formats::source;
 
 pub struct Note {
     pub name: &'static str,
@@ -156,17 +156,14 @@ impl Plan<'_> {
 
     fn uav_mask(&self) -> [u64; 32] {
         let (settings, mut mask) = (&self.config.settings, [0; 32]);
-        let images = (0..)
-            .zip(&self.config.arguments.iter().filter(|argument| argument.is_image(WRITE)).collect::<Vec<_>>())
-            .filter(|(_, argument)| argument.usage != 0)
-            .map(|(index, _)| index)
-            .collect::<Vec<u64>>();
+        let written = self.config.arguments.iter().filter(|argument| argument.is_image(WRITE));
+        let images = (0..).zip(written).filter_map(|(index, argument)| (argument.usage != 0).then_some(index));
         let buffers = self.arguments().filter(|(argument, _)| argument.usage != 0 && self.platform.is_uav(argument));
         // The ids of these two reach only the first word.
         let constants =
             (settings.is_on(".useconstdata") && !self.is_before(UAV_CONSTANTS)).then_some(self.constants % 32);
         let printf = settings.is_on(".useprintf").then_some(if self.printf == ABSENT { 9 } else { self.printf % 32 });
-        for id in images.into_iter().chain(buffers.map(|(_, id)| id)).chain(constants).chain(printf) {
+        for id in images.chain(buffers.map(|(_, id)| id)).chain(constants).chain(printf) {
             mask[id as usize / 32 % 32] |= 1 << (id % 32);
         }
         mask

@@ -1,14 +1,14 @@
 //! Reads a Catalyst binary, and writes its source.
 
-use super::super::elf::*;
-use super::super::format::{File, Form};
-use super::super::opencl::outer::{COMMENT, Parts, RODATA, TEXT, write_string};
-use super::super::source::{self, Text};
 use super::config::{Description, Platform};
 use super::recover::{self, program_info};
 use super::write::{MACHINES, OPTIONS, PREFIX, USUAL_DATA_SIZE, driver_info, driver_version, global_symbol};
 use super::{metadata, notes};
 use crate::clrx::Chip;
+use crate::clrx::formats::elf::{self, *};
+use crate::clrx::formats::format::{File, Form};
+use crate::clrx::formats::opencl::outer::{COMMENT, Parts, RODATA, TEXT, write_string};
+use crate::clrx::formats::source::{self, Text};
 use opscope_model::wording::quoted;
 use opscope_source::Module;
 use std::ops::Range;
@@ -44,7 +44,7 @@ fn read_kernel<'a>(parts: &Parts<'a>, name: &str) -> Result<Kernel<'a>, String> 
     let elf = Elf::read(bytes)?;
     elf.find(TEXT).ok_or("it has no code")?;
     let segment = elf.segments.iter().find(|segment| segment.kind == PT_NOTE).copied().unwrap_or_default();
-    let notes = super::super::elf::notes(slice(bytes, segment.offset, segment.file_size, "the segment of notes")?, 1)?;
+    let notes = elf::notes(slice(bytes, segment.offset, segment.file_size, "the segment of notes")?, 1)?;
     let notes = notes.into_iter().map(|(kind, bytes)| (kind, bytes.to_vec())).collect();
     let description = Description { metadata: metadata.to_vec(), header: header.to_vec(), notes };
     Ok(Kernel { name: name.to_owned(), description, elf })

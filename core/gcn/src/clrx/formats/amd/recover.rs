@@ -1,13 +1,13 @@
 //! Finds the `.config` that gives a kernel's header, metadata and notes, if there is one.
 
-use super::super::elf::number;
-use super::super::opencl::MOST_ARGUMENTS;
-use super::super::opencl::argument::*;
-use super::super::opencl::types::{Class, Type};
-use super::super::registers::{self, ALWAYS_STATED};
-use super::super::settings::Settings;
 use super::config::{ABSENT, Config, Description, Platform, RESOURCE_TABLES, SETTINGS, USER_DATA_CLASSES};
 use super::{metadata, notes};
+use crate::clrx::formats::elf::number;
+use crate::clrx::formats::opencl::MOST_ARGUMENTS;
+use crate::clrx::formats::opencl::argument::*;
+use crate::clrx::formats::opencl::types::{Class, Type};
+use crate::clrx::formats::registers::{self, ALWAYS_STATED};
+use crate::clrx::formats::settings::Settings;
 use std::collections::BTreeMap;
 
 /// The entries of a note that holds pairs.

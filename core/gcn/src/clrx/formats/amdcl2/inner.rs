@@ -1,10 +1,10 @@
 //! The inner file: global data, samplers and all kernels' code, as the HSA runtime loads them.
 
-use super::super::elf::*;
-use super::super::hsa::STT_KERNEL;
-use super::super::program::Platform;
 use super::driver::{self, HINTS};
 use super::{CONSTANTS, DATA, ZEROS};
+use crate::clrx::formats::elf::*;
+use crate::clrx::formats::hsa::STT_KERNEL;
+use crate::clrx::formats::program::Platform;
 use object::elf::{PF_R, PF_W, PF_X, PT_LOOS};
 use std::ops::Range;
 

@@ -1,13 +1,13 @@
 //! The binary metadata that describes a kernel's arguments to the driver: a header, three names, an entry for each
 //! argument, and the arguments' names. Many fields are as wide as an address.
 
-use super::super::elf::{number, words};
-use super::super::opencl::MOST_ARGUMENTS;
-use super::super::opencl::argument::*;
-use super::super::opencl::types::{Class, Type};
-use super::super::program::Platform;
 use super::Config;
 use super::driver::{self, HINTS, INNER_FILE};
+use crate::clrx::formats::elf::{number, words};
+use crate::clrx::formats::opencl::MOST_ARGUMENTS;
+use crate::clrx::formats::opencl::argument::*;
+use crate::clrx::formats::opencl::types::{Class, Type};
+use crate::clrx::formats::program::Platform;
 
 const KERNEL_NAME: &str = "__OpenCL_dummy_kernel";
 /// In the order of [`SPACES`].

@@ -1,15 +1,15 @@
 //! Reads an OpenCL 2 binary.
 
-use super::super::elf::*;
-use super::super::format::{File, Form};
-use super::super::hsa;
-use super::super::opencl::outer::{Parts, TEXT};
-use super::super::program::Platform;
-use super::super::source::Text;
 use super::driver::{self, HINTS, INNER_FILE};
 use super::inner::{self, *};
 use super::write::*;
 use super::{CONSTANTS, DATA, ZEROS};
+use crate::clrx::formats::elf::*;
+use crate::clrx::formats::format::{File, Form};
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::opencl::outer::{Parts, TEXT};
+use crate::clrx::formats::program::Platform;
+use crate::clrx::formats::source::Text;
 use opscope_model::wording::quoted;
 use opscope_source::Module;
 use std::ops::Range;

@@ -1,10 +1,10 @@
 //! Finds the `.config` or `.hsaconfig` that gives a kernel's metadata, header and stub, if there is one.
 
-use super::super::hsa::{self, CONTROL_SIZE};
-use super::super::registers::{self, ALWAYS_STATED, FLAT_SCRATCH, RESOURCES, Registers, XNACK_MASK};
-use super::super::settings::{Setting, Settings};
 use super::write::{Description, Subject};
 use super::{COMMON, Config, PLAIN, metadata};
+use crate::clrx::formats::hsa::{self, CONTROL_SIZE};
+use crate::clrx::formats::registers::{self, ALWAYS_STATED, FLAT_SCRATCH, RESOURCES, Registers, XNACK_MASK};
+use crate::clrx::formats::settings::{Setting, Settings};
 use crate::disassemble::spellable;
 
 /// The settings of a `.config` that would give a header with these.

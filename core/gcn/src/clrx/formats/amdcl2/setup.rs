@@ -1,11 +1,11 @@
 //! The HSA header that a kernel's configuration stands for.
 
-use super::super::hsa;
-use super::super::program::{Platform, UNIFIED_SGPRS};
-use super::super::registers::{self, FLAT_SCRATCH, Registers, VCC};
-use super::super::settings::Settings;
 use super::driver::{self, INNER_FILE};
 use super::{Config, metadata};
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::program::{Platform, UNIFIED_SGPRS};
+use crate::clrx::formats::registers::{self, FLAT_SCRATCH, Registers, VCC};
+use crate::clrx::formats::settings::Settings;
 
 /// What `.config` can ask for, from the most to the least: the user registers before GCN 1.4 and from then on, and the
 /// features beside the private segment's buffer.

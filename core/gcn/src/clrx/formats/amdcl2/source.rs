@@ -1,15 +1,15 @@
 //! Writes the source of an OpenCL 2 binary.
 
-use super::super::elf::{Relocation, number};
-use super::super::format::Form;
-use super::super::hsa;
-use super::super::opencl::METADATA;
-use super::super::opencl::outer::{COMMENT, RODATA, TEXT, write_string};
-use super::super::source::{self, Entry, Text};
 use super::inner::{self, CODE_ALIGNMENT, HIGH, SAMPLER_SIZE, SAMPLER_TAG};
 use super::read::{Binary, Kernel};
 use super::write::Subject;
 use super::*;
+use crate::clrx::formats::elf::{Relocation, number};
+use crate::clrx::formats::format::Form;
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::opencl::METADATA;
+use crate::clrx::formats::opencl::outer::{COMMENT, RODATA, TEXT, write_string};
+use crate::clrx::formats::source::{self, Entry, Text};
 use std::collections::BTreeMap;
 use std::ops::Range;
 

@@ -1,13 +1,14 @@
 //! Writes an OpenCL 2 binary.
 
-use super::super::elf::{Relocation, STT_OBJECT, Symbol, words};
-use super::super::hsa::{self, CONTROL};
-use super::super::opencl::METADATA;
-use super::super::opencl::outer::{COMMENT, Outer, RODATA, TEXT};
-use super::super::program::{Context, Owner};
 use super::driver::{self, INNER_FILE};
 use super::inner::{self, CODE_ALIGNMENT, HIGH, Inner, LOW, SAMPLER_SIZE, SAMPLER_TAG};
 use super::*;
+use crate::clrx::formats::elf::{Relocation, STT_OBJECT, Symbol, words};
+use crate::clrx::formats::hsa::{self, CONTROL};
+use crate::clrx::formats::opencl::METADATA;
+use crate::clrx::formats::opencl::outer::{COMMENT, Outer, RODATA, TEXT};
+use crate::clrx::formats::program::{Context, Owner, Platform};
+use crate::clrx::formats::registers::Registers;
 use opscope_model::wording::count;
 use opscope_source::AddressPart;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,9 +37,9 @@ pub struct Description {
 pub struct Subject<'a> {
     pub index: usize,
     pub code: &'a [u8],
-    pub used: super::super::registers::Registers,
+    pub used: Registers,
     pub control: &'a [u8],
-    pub platform: super::super::program::Platform,
+    pub platform: Platform,
 }
 
 impl Config {

@@ -1,6 +1,6 @@
 //! `.arg`, whose values are the six words that the file stores.
 
-use super::super::pseudo_op::{PseudoOp, bits, choice};
+use crate::clrx::formats::pseudo_op::{PseudoOp, bits, choice};
 use opscope_source::{Assembler, Problem};
 
 /// The kind, the size, the size and alignment on the GPU, how it is widened, and what it means.

@@ -1,11 +1,11 @@
 //! A kernel's `.config`: the register values and the HSA header that it stands for, and the way back.
 
-use super::super::elf::{number, words};
-use super::super::hsa::{self, CONTROL_SIZE};
-use super::super::registers::{self, ALWAYS_STATED, DEFAULT_FLOAT_MODE, RESOURCES, Registers};
-use super::super::settings::{self, Setting, Settings, Shape, WORD, setting};
 use super::{HSA_PREFIX, Kernel, argument};
 use crate::clrx::Chip;
+use crate::clrx::formats::elf::{number, words};
+use crate::clrx::formats::hsa::{self, CONTROL_SIZE};
+use crate::clrx::formats::registers::{self, ALWAYS_STATED, DEFAULT_FLOAT_MODE, RESOURCES, Registers};
+use crate::clrx::formats::settings::{self, Setting, Settings, Shape, WORD, setting};
 
 /// Versions of LLVM from which spills are counted, and from which code starts with an HSA header.
 pub const SPILL_COUNTS: u64 = 30900;

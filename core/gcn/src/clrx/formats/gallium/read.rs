@@ -1,15 +1,15 @@
 //! Reads a Gallium binary, and writes its source.
 
-use super::super::elf::*;
-use super::super::format::{File, Form};
-use super::super::hsa;
-use super::super::settings::Settings;
-use super::super::shared_code::ranges;
-use super::super::source::{self, Entry, Text};
 use super::config::{self, HSA_HEADERS, SPILL_COUNTS, Subject};
 use super::write::{ENTRIES, NAMED_MACHINE, RELOCATIONS, SCRATCH_SYMBOLS, STACK_NOTE};
 use super::{Kernel, argument};
 use crate::clrx::Chip;
+use crate::clrx::formats::elf::*;
+use crate::clrx::formats::format::{File, Form};
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::settings::Settings;
+use crate::clrx::formats::shared_code::ranges;
+use crate::clrx::formats::source::{self, Entry, Text};
 use opscope_model::wording::quoted;
 use opscope_source::Module;
 use std::collections::BTreeMap;

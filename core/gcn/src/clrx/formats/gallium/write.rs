@@ -1,10 +1,10 @@
 //! Writes a Gallium binary.
 
-use super::super::elf::*;
-use super::super::hsa;
-use super::super::program::{CONFIG, Context, Owner};
 use super::Gallium;
 use super::config::{self, Subject, USUAL_ENTRIES};
+use crate::clrx::formats::elf::*;
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::program::{self, CONFIG, Context, Owner};
 use opscope_source::{AddressPart, Problem, Span};
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ fn elf_file(context: &Context, code: Vec<u8>, entries: Vec<u8>, kernels: Vec<Sym
     symbols.extend((1..=count).map(|section| Symbol { kind: STT_SECTION, section, ..Symbol::default() }));
     elf.add(Section::new(".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, 256, code));
     if is_relocated {
-        let relocation = |it: &super::super::program::Relocation| {
+        let relocation = |it: &program::Relocation| {
             let symbol = symbols.len() + 1 + usize::from(it.target.part == AddressPart::High);
             Relocation { offset: it.offset as u64, symbol, kind: SCRATCH_RELOCATION, addend: 0 }
         };

@@ -1,9 +1,9 @@
 //! `.arg`, parsed and printed from one list of the fields that each type has.
 
-use super::super::pseudo_op::{PseudoOp, bits, choice, name, unknown};
-use super::super::source::string;
 use super::MOST_ARGUMENTS;
 use super::types::{Class, Type};
+use crate::clrx::formats::pseudo_op::{PseudoOp, bits, choice, name, unknown};
+use crate::clrx::formats::source::string;
 use crate::disassemble::spellable;
 use opscope_model::wording::quoted;
 use opscope_source::{Assembler, Problem, Statement};

@@ -1,7 +1,7 @@
 //! `.arg`, and the keys that describe an argument in metadata.
 
-use super::super::pseudo_op::{PseudoOp, bits, choice, name};
 use super::metadata::{Item, Key, key};
+use crate::clrx::formats::pseudo_op::{PseudoOp, bits, choice, name};
 use opscope_source::{Assembler, Problem, Statement};
 
 /// Each word in a source, and in YAML. Where two have one meaning, a disassembly shows the first.

@@ -1,11 +1,11 @@
 //! A kernel's `.config`: the header or the descriptor that it stands for, and the way back.
 
-use super::super::elf::{number, words};
-use super::super::hsa::{self, CONTROL_SIZE};
-use super::super::registers::{self, RESOURCES, Registers};
-use super::super::settings::{Setting, Settings, Shape, WORD, setting};
 use super::Layout;
 use crate::clrx::Chip;
+use crate::clrx::formats::elf::{number, words};
+use crate::clrx::formats::hsa::{self, CONTROL_SIZE};
+use crate::clrx::formats::registers::{self, RESOURCES, Registers};
+use crate::clrx::formats::settings::{Setting, Settings, Shape, WORD, setting};
 use crate::code_object::descriptor::{self, ENTRY_BYTES};
 use std::ops::Range;
 

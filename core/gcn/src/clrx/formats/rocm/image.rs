@@ -1,7 +1,7 @@
 //! The shared object: its sections, its segments, and the tables for the loader.
 
-use super::super::elf::*;
 use super::{GOT, Layout, SLOT_SIZE};
+use crate::clrx::formats::elf::*;
 use object::elf::{
     DT_HASH, DT_STRSZ, DT_STRTAB, DT_SYMENT, DT_SYMTAB, ET_DYN, PF_R, PF_W, PF_X, PT_DYNAMIC, PT_GNU_RELRO,
     PT_GNU_STACK, PT_PHDR, SHT_DYNAMIC, SHT_DYNSYM, SHT_HASH, STV_HIDDEN, hash,

@@ -1,9 +1,9 @@
 //! What the runtime is told of the kernels: YAML in code object 2, and MessagePack in code object 3.
 
-use super::super::opencl::GROUP_SIZE;
-use super::super::pseudo_op::{PseudoOp, bits};
-use super::super::settings::{self, Setting, Settings, Shape, WORD, setting};
 use super::argument::{self, Argument, DEFAULT_ACCESS};
+use crate::clrx::formats::opencl::GROUP_SIZE;
+use crate::clrx::formats::pseudo_op::{PseudoOp, bits};
+use crate::clrx::formats::settings::{self, Setting, Settings, Shape, WORD, setting};
 use opscope_source::{Assembler, Problem};
 use rmpv::Value;
 use std::collections::BTreeSet;
@@ -210,12 +210,12 @@ fn line(indent: &str, key: &str, value: &str) -> String {
 }
 
 /// A map whose keys are in the order of the alphabet, except that the size comes straight after the offset.
-fn map(mut pairs: Vec<(&str, Value)>) -> Value {
-    let keys: Vec<&str> = pairs.iter().map(|pair| if pair.0 == ".size" { ".offset." } else { pair.0 }).collect();
-    opscope_model::sort_by_rank(&mut pairs, |pair| {
-        keys.iter().filter(|key| **key < if pair.0 == ".size" { ".offset." } else { pair.0 }).count() as u64
-    });
-    Value::Map(pairs.into_iter().filter(|pair| !pair.0.is_empty()).map(|(key, value)| (key.into(), value)).collect())
+fn map(pairs: Vec<(&str, Value)>) -> Value {
+    let rank = |key| if key == ".size" { ".offset." } else { key };
+    let keys: Vec<&str> = pairs.iter().map(|pair| rank(pair.0)).collect();
+    let mut pairs: Vec<_> = pairs.into_iter().filter(|pair| !pair.0.is_empty()).collect();
+    opscope_model::sort_by_rank(&mut pairs, |pair| keys.iter().filter(|key| **key < rank(pair.0)).count() as u64);
+    Value::Map(pairs.into_iter().map(|(key, value)| (key.into(), value)).collect())
 }
 
 impl Metadata {

@@ -1,14 +1,14 @@
 //! Reads a ROCm binary.
 
-use super::super::elf::*;
-use super::super::format::{File, Form};
-use super::super::hsa;
-use super::super::shared_code::ranges;
-use super::super::source::Text;
 use super::image::{DYNAMIC, DYNAMIC_SIZE, PAGE, RODATA, SLOT_RELOCATIONS, TEXT};
 use super::write::{PACKED, TARGET, YAML, architecture, usual_flags};
 use super::{Layout, config};
 use crate::clrx::Chip;
+use crate::clrx::formats::elf::*;
+use crate::clrx::formats::format::{File, Form};
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::shared_code::ranges;
+use crate::clrx::formats::source::Text;
 use crate::code_object::descriptor;
 use crate::device::Gpu;
 use object::elf::ET_DYN;

@@ -1,9 +1,9 @@
 //! Finds the pseudo-ops that metadata seems to come from. Assembling the whole disassembly shows whether they do.
 
-use super::super::settings::Settings;
-use super::super::source::string;
 use super::argument::{self, DEFAULT_ACCESS, FIRST_FLAG, KIND, KINDS, PLACE, SIZE, Words};
 use super::metadata::{self, GROUPS, Item, Key, LANGUAGE_VERSION, packed_word};
+use crate::clrx::formats::settings::Settings;
+use crate::clrx::formats::source::string;
 use crate::disassemble::spellable;
 use opscope_model::limits;
 use opscope_source::{Span, Statement};

@@ -1,17 +1,17 @@
 //! Writes the source of a ROCm binary.
 
-use super::super::elf::{SHN_ABS, Symbol};
-use super::super::format::Form;
-use super::super::hsa;
-use super::super::opencl::outer::write_string;
-use super::super::source::{self, Entry, Text};
-use super::super::symbol_order::Mentions;
 use super::config::{self, Subject};
 use super::image::{RODATA, TEXT};
-use super::read::Binary;
+use super::read::{Binary, Kernel};
 use super::recover::Document;
 use super::write::{PACKED, architecture, usual_flags};
 use super::{GOT, Layout};
+use crate::clrx::formats::elf::{SHN_ABS, STT_OBJECT, Symbol};
+use crate::clrx::formats::format::Form;
+use crate::clrx::formats::hsa;
+use crate::clrx::formats::opencl::outer::write_string;
+use crate::clrx::formats::source::{self, Entry, Text};
+use crate::clrx::formats::symbol_order::Mentions;
 use crate::code_object::descriptor;
 use std::collections::BTreeSet;
 
@@ -26,9 +26,7 @@ impl Binary<'_> {
     /// Defines those of them that are data in the section that has just been opened.
     fn write_labels(&self, text: &mut Text, section: &str) {
         let Some(index) = self.elf.find(section) else { return };
-        for symbol in
-            self.slot_symbols().into_iter().filter(|it| it.section == index && it.kind == super::super::elf::STT_OBJECT)
-        {
+        for symbol in self.slot_symbols().into_iter().filter(|it| it.section == index && it.kind == STT_OBJECT) {
             let (name, offset) =
                 (source::name(&symbol.name), symbol.value.wrapping_sub(self.elf.sections[index].address));
             text.line(0, &if offset == 0 { format!("{name}:") } else { format!("{name} = . + {offset}") });
@@ -38,8 +36,12 @@ impl Binary<'_> {
     fn write_slots(&self, text: &mut Text) {
         for symbol in self.slot_symbols() {
             let name = source::name(&symbol.name);
-            (symbol.size > 0).then(|| text.line(0, &format!(".size {name}, {}", symbol.size)));
-            (symbol.section == SHN_ABS.into()).then(|| text.line(0, &format!("{name} = {}", symbol.value)));
+            if symbol.size > 0 {
+                text.line(0, &format!(".size {name}, {}", symbol.size));
+            }
+            if symbol.section == SHN_ABS.into() {
+                text.line(0, &format!("{name} = {}", symbol.value));
+            }
         }
         self.slots
             .iter()
@@ -86,7 +88,7 @@ impl Binary<'_> {
         let document =
             self.metadata().filter(|_| form == Form::Configured).and_then(|bytes| Document::read(bytes, is_packed));
         let described = document.and_then(|document| {
-            let kernel = |(index, kernel): (usize, &super::read::Kernel)| {
+            let kernel = |(index, kernel): (usize, &Kernel)| {
                 let stored = || {
                     if is_packed {
                         config::implied_by_descriptor(kernel.stored)
@@ -113,14 +115,18 @@ impl Binary<'_> {
                     * descriptor::SIZE;
             text.line(0, ".globaldata");
             self.write_labels(text, RODATA);
-            (generated > 0).then(|| text.line(1, &format!(".skip {generated}")));
+            if generated > 0 {
+                text.line(1, &format!(".skip {generated}"));
+            }
             source::data(&self.elf.content(RODATA)[generated..]).iter().for_each(|line| text.line(1, line));
         }
         self.write_slots(text);
         let mut entries = Vec::new();
         for (index, (kernel, config)) in self.kernels.iter().zip(&configs).enumerate() {
             text.line(0, &format!("\n.kernel {}", source::name(&kernel.name)));
-            kernel.is_function.then(|| text.line(1, ".fkernel"));
+            if kernel.is_function {
+                text.line(1, ".fkernel");
+            }
             config.iter().for_each(|(lines, _)| text.block(1, ".config", lines));
             described.iter().flat_map(|described| &described.1[index]).for_each(|line| text.line(2, line));
             config.iter().for_each(|_| text.control_directive(kernel.stored));
@@ -153,7 +159,9 @@ impl Binary<'_> {
             };
             names = Mentions::of(&trial.finish().source).declaration(&names, &[data(true), data(false)]);
         }
-        (!names.is_empty()).then(|| text.line(0, &format!(".global {}", names.join(", "))));
+        if !names.is_empty() {
+            text.line(0, &format!(".global {}", names.join(", ")));
+        }
         self.write_body(text, form);
     }
 }

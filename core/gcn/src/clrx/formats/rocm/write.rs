@@ -1,13 +1,13 @@
 //! Writes a ROCm binary.
 
-use super::super::elf::*;
-use super::super::hsa::{self, CONTROL};
-use super::super::program::{Context, Owner};
 use super::config::{self, Subject};
 use super::image::{Image, RODATA, TEXT};
 use super::metadata::NUMBERS;
 use super::{GOT, Layout, METADATA, Rocm, argument};
 use crate::clrx::Chip::{self, *};
+use crate::clrx::formats::elf::*;
+use crate::clrx::formats::hsa::{self, CONTROL};
+use crate::clrx::formats::program::{Context, Owner};
 use crate::code_object::descriptor::{self, ENTRY_BYTES};
 use object::elf::STV_PROTECTED;
 use opscope_model::wording::quoted;
