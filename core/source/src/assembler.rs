@@ -38,6 +38,8 @@ pub struct Assembler<'a> {
     /// How often a symbol or the address has been read.
     pub(crate) context_reads: Cell<u64>,
     pub(crate) keeps_rows: bool,
+    pub(crate) is_first_pass: bool,
+    pub(crate) wants_suggestions: Cell<bool>,
     pub(crate) names_compared: Cell<usize>,
 }
 
@@ -61,6 +63,8 @@ impl<'a> Assembler<'a> {
             output_size: 0,
             context_reads: Cell::new(0),
             keeps_rows: true,
+            is_first_pass: false,
+            wants_suggestions: Cell::new(false),
             names_compared: Cell::new(0),
         }
     }

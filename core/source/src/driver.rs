@@ -116,6 +116,7 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
     let mut passes = 0;
     loop {
         let (mut assembler, mut backend) = (Assembler::new(dialect, files, symbols, input.highlight), new_backend());
+        assembler.is_first_pass = passes == 0;
         assembler.keeps_rows = !input.no_rows || backend.reads_rows();
         input.defines.iter().for_each(|&(name, number)| assembler.predefine(name, number.into()));
         Pass::run(&mut assembler, &mut *backend, &mut included);
@@ -129,17 +130,15 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
         backend.finish(&mut assembler);
         passes += 1;
         match assembler.symbols.unsettled() {
-            Some(_) if passes < MOST_PASSES => {
-                (files, symbols) = (assembler.files, assembler.symbols.next_pass());
-                files.forget_expansions();
-            }
-            Some((name, span)) => {
+            Some((name, span)) if passes == MOST_PASSES => {
                 let message = format!("the value of {} has not settled after {MOST_PASSES} passes", quoted(&name));
                 assembler.report(Problem::error(span.unwrap_or_default(), message));
                 return conclude(assembler);
             }
-            None => return conclude(assembler),
+            None if !(assembler.is_first_pass && assembler.wants_suggestions.get()) => return conclude(assembler),
+            _ => (files, symbols) = (assembler.files, assembler.symbols.next_pass()),
         }
+        files.forget_expansions();
     }
 }
 

@@ -124,6 +124,11 @@ impl Assembler<'_> {
 
     /// A defined name that `name` may be a slip for.
     pub fn suggest_symbol(&self, name: &str) -> Option<String> {
+        self.wants_suggestions.set(true);
+        // The search is slow, and most names that the first pass misses are only further on.
+        if self.is_first_pass {
+            return None;
+        }
         let spend = |_: &&str| self.names_compared.replace(self.names_compared.get() + 1) < SUGGESTION_BUDGET;
         did_you_mean(name, self.symbols.names().take_while(spend))
     }
