@@ -69,7 +69,12 @@ impl Target {
     /// ```
     pub fn assemble(&self, source: &str, options: &AssembleOptions) -> Assembly {
         let mut assembled = self.run_assembler(source, options);
-        let is_clean = !assembled.diagnostics.iter().any(Diagnostic::is_error);
+        let first_error = assembled.diagnostics.iter_mut().find(|each| each.is_error());
+        let is_clean = first_error.is_none();
+        if let Some(error) = first_error {
+            let other = self.family.dialect_of(source).filter(|dialect| *dialect != self.dialect());
+            error.notes.extend(other.map(|dialect| format!("this looks like source in the dialect `{dialect}`")));
+        }
         let format = options.format.unwrap_or(assembled.module.format);
         let container = (is_clean && options.into.is_none() && !matches!(format, "" | "raw"))
             .then(|| self.write(&assembled.module, format, options.producer));

@@ -152,6 +152,15 @@ fn an_error_states_the_rule() {
     }
 }
 
+#[test]
+fn a_source_in_the_other_dialect_is_named_as_such() {
+    let errors = target("fiji").assemble(".rocm\n.kernel k", &AssembleOptions::default()).diagnostics;
+    assert_eq!(errors[0].notes.last().unwrap(), "this looks like source in the dialect `clrx`");
+    assert!(
+        assembly("fiji", ".rocm\nnonsense").diagnostics.iter().all(|error| !error.to_string().contains("looks like"))
+    );
+}
+
 /// clrxdisasm's text for these assembles to other bytes, or to none.
 #[test]
 fn text_says_what_clrxdisasm_leaves_out() {
