@@ -1,4 +1,5 @@
 use opscope::playground::Session;
+use opscope_model::compile::{CompileTarget, Machine};
 use opscope_model::link::{Link, LinkError};
 use opscope_model::playground::{Request, Response};
 use opscope_model::{Language, Reading};
@@ -33,9 +34,20 @@ fn any_state_survives_a_link() {
         };
         let mut link =
             Link { target: "gfx900:xnack+".to_owned(), text: text(200), kernel: Some(text(9)), ..Link::default() };
+        let names = [text(9), text(9)];
         let file = (text(9), text(99).into_bytes());
         link.files.extend(random.bool().then_some(file));
-        link.language = random.choice([Language::Assembly, Language::Hex]);
+        link.language = random.choice(Language::ALL);
+        link.no_reuse = random.bool();
+        if link.language.is_some_and(Language::is_kernel) {
+            let settings = &mut link.compile;
+            settings.set_input(names[0].clone(), format!("1{}", names[1]));
+            (settings.stage, settings.across) = (Some(names[1].clone()), Some(names[0].clone()));
+            (settings.target, settings.machine) =
+                (*random.choice(CompileTarget::ALL).unwrap(), *random.choice(Machine::ALL).unwrap());
+            (settings.line, settings.count) = (Some(random.usize(..99)), Some(random.u32(..)));
+            (settings.thread, settings.step) = (random.u32(..3), random.usize(..3));
+        }
         link.reading = random.choice([Reading::Auto, Reading::Words]).unwrap();
         (link.selection, link.window.base, link.compact) = (Some(random.u64(..)), random.u64(..), random.bool());
         assert_eq!(Link::from_fragment(&link.to_fragment()), Ok(link));

@@ -293,9 +293,10 @@ fn encode_with_prefix(
 
 fn encode(sm: Sm, assembler: &mut Assembler, body: Statement) -> Result<Instruction, Problem> {
     let scope = ListingOperands { plain: Operands { assembler }, relocated: None.into() };
-    let instruction =
-        instruction::encode(sm, body.text, &scope).map_err(|failure| problem(assembler, body, failure))?;
-    if let Some(symbol) = scope.relocated.take() {
+    let encode = || instruction::encode(sm, body.text, &scope).map(|encoded| (sm, encoded, scope.relocated.take()));
+    let encoded = assembler.recalled(body.text, |known: &(Sm, _, _)| known.0 == sm, encode);
+    let (_, instruction, relocated) = encoded.map_err(|failure| problem(assembler, body, failure))?;
+    if let Some(symbol) = relocated {
         let message = format!("the loader fills in the address of {}, so it is 0 here", quoted(&symbol));
         assembler.report(Problem::warning(body.span, message));
         let (section, offset) = (assembler.section_index(), assembler.offset() as u64);

@@ -12,6 +12,7 @@ use std::ops::Range;
 
 pub const RAW: &str = ".inst";
 
+#[derive(Clone)]
 pub struct Instruction {
     pub name: &'static str,
     /// With the reuse bits that the text gives.

@@ -41,6 +41,7 @@ pub struct AssembleOptions<'a> {
     pub read_include: Option<ReadInclude<'a>>,
     /// Without it, `.incbin` is an error.
     pub read_binary: Option<ReadBinary<'a>>,
+    pub(crate) recall: Option<&'a opscope_source::Recall>,
 }
 
 impl Resolver for AssembleOptions<'_> {
@@ -102,8 +103,8 @@ impl Target {
 
     pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
         let (format, producer) = (options.format.unwrap_or(""), options.producer.unwrap_or(PRODUCER));
-        let AssembleOptions { file_name: name, tokens: highlight, no_rows, defines, .. } = *options;
-        let input = Input { name, text, resolver: options, highlight, no_rows, format, producer, defines };
+        let AssembleOptions { file_name: name, tokens: highlight, no_rows, defines, recall, .. } = *options;
+        let input = Input { name, text, resolver: options, highlight, no_rows, recall, format, producer, defines };
         let mode = Mode { compact: options.compact, no_reuse: options.no_reuse, ..self.mode };
         let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));

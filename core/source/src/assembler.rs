@@ -40,6 +40,7 @@ pub struct Assembler<'a> {
     pub(crate) keeps_rows: bool,
     pub(crate) is_first_pass: bool,
     pub(crate) wants_suggestions: Cell<bool>,
+    pub(crate) recall: Option<&'a crate::Recall>,
     pub(crate) names_compared: Cell<usize>,
 }
 
@@ -65,6 +66,7 @@ impl<'a> Assembler<'a> {
             keeps_rows: true,
             is_first_pass: false,
             wants_suggestions: Cell::new(false),
+            recall: None,
             names_compared: Cell::new(0),
         }
     }

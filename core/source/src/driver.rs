@@ -72,6 +72,7 @@ pub struct Input<'a> {
     pub highlight: bool,
     /// Whether the caller needs only the bytes.
     pub no_rows: bool,
+    pub recall: Option<&'a crate::Recall>,
     /// The container that was asked for, or nothing, and the maker to record in it.
     pub format: &'a str,
     pub producer: &'a str,
@@ -88,6 +89,7 @@ impl<'a> Input<'a> {
             resolver: &crate::NoIncludes,
             highlight: false,
             no_rows: false,
+            recall: None,
             format: "",
             producer: "",
             defines: &[],
@@ -117,6 +119,7 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
     loop {
         let (mut assembler, mut backend) = (Assembler::new(dialect, files, symbols, input.highlight), new_backend());
         assembler.is_first_pass = passes == 0;
+        assembler.recall = input.recall;
         assembler.keeps_rows = !input.no_rows || backend.reads_rows();
         input.defines.iter().for_each(|&(name, number)| assembler.predefine(name, number.into()));
         Pass::run(&mut assembler, &mut *backend, &mut included);

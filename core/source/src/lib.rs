@@ -21,6 +21,7 @@ mod memo;
 mod module;
 mod pass;
 mod problems;
+mod recall;
 mod scopes;
 mod symbols;
 
@@ -35,4 +36,5 @@ pub use linkage::{Binding, Fixup, Linkage, LinkedSymbol, Reference, SectionTrait
 pub use memo::Memo;
 pub use module::{Kernel, Module, Part, Relocation, Section, Symbol};
 pub use problems::Problem;
+pub use recall::Recall;
 pub use symbols::RegisterRange;

@@ -14,7 +14,7 @@ impl<T> Default for Memo<T> {
     }
 }
 
-impl<T: Clone> Memo<T> {
+impl<T: Clone + 'static> Memo<T> {
     /// The result of an earlier pass if it `is_current`, or else that of `encode`.
     pub fn get_or<E>(
         &self,
@@ -24,8 +24,8 @@ impl<T: Clone> Memo<T> {
         encode: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
         let (start, mut entries) = (statement.span.start, self.entries.borrow_mut());
-        if !statement.span.is_in_main_text() {
-            return encode();
+        if !statement.span.is_in_main_text() || assembler.recall.is_some() {
+            return assembler.recalled(statement.text, is_current, encode);
         }
         if entries.last().is_some_and(|(last, _)| start <= *last) {
             let is_next = entries.get(self.next.get()).is_some_and(|(offset, _)| *offset == start);

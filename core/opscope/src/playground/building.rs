@@ -4,11 +4,11 @@ use super::files::Includes;
 use super::{Built, Current, Session, language_of};
 use crate::disassemble::open;
 use crate::hex::{self, Hex};
-use crate::{DisassembleOptions, Target};
+use crate::{AssembleOptions, DisassembleOptions, Target};
 use opscope_model::link::Link;
 use opscope_model::playground::{Colours, Entry, MOST_DIAGNOSTICS, Mark, View};
 use opscope_model::{Diagnostic, Language, sort_by_rank};
-use opscope_source::{Assembled, Placed};
+use opscope_source::{Assembled, Placed, Recall};
 use std::collections::BTreeMap;
 
 impl Session {
@@ -18,7 +18,14 @@ impl Session {
         let apparent_language = language_of(&link.text);
         let mut view =
             View { apparent_language, language: link.language.unwrap_or(apparent_language), ..View::default() };
-        self.built = Built::new(&link, &mut view).map_err(|error| view.assembly.diagnostics.push(error)).ok();
+        let old = &self.link;
+        if (&old.target, &old.dialect, old.compact, old.language)
+            != (&link.target, &link.dialect, link.compact, Some(view.language))
+        {
+            self.recall = Recall::default();
+        }
+        self.built =
+            Built::new(&link, &self.recall, &mut view).map_err(|error| view.assembly.diagnostics.push(error)).ok();
         self.link = Link { language: Some(view.language), ..link };
 
         let diagnostics = &mut view.assembly.diagnostics;
@@ -32,7 +39,7 @@ impl Session {
 }
 
 impl Built {
-    fn new(link: &Link, view: &mut View) -> Result<Built, Diagnostic> {
+    fn new(link: &Link, recall: &Recall, view: &mut View) -> Result<Built, Diagnostic> {
         let mut built = Built {
             target: Target::new(&link.target)?,
             generated: None,
@@ -56,11 +63,11 @@ impl Built {
         built.target = link.dialect.as_deref().map_or(Ok(built.target), |name| built.target.with_dialect(name))?;
         if view.language == Language::Hex {
             let warnings = built.read_hex(link, view)?;
-            built.assemble(link, view);
+            built.assemble(link, Some(recall), view);
             view.assembly.diagnostics = warnings;
         } else {
             (built.target.mode.compact, built.target.mode.no_reuse) = (link.compact, link.no_reuse);
-            built.assemble(link, view);
+            built.assemble(link, Some(recall), view);
             view.chooses_reuse = built.target.dialect() == "maxas";
             let apparent = built.target.family.dialect_of(&link.text);
             view.apparent_dialect = apparent.filter(|name| *name != built.target.dialect()).map(str::to_owned);
@@ -88,12 +95,11 @@ impl Built {
         Ok(disassembly.diagnostics)
     }
 
-    pub(super) fn assemble(&mut self, link: &Link, view: &mut View) {
+    pub(super) fn assemble(&mut self, link: &Link, recall: Option<&Recall>, view: &mut View) {
         let (target, includes) = (self.target, Includes::new(link));
         let text = self.generated.as_ref().unwrap_or(&link.text);
-        self.assembled = includes.with_options(target, |mut options| {
-            options.tokens = true;
-            target.run_assembler(text, &options)
+        self.assembled = includes.with_options(target, |options| {
+            target.run_assembler(text, &AssembleOptions { tokens: true, recall, ..options })
         });
         (view.disassembly, view.missing_files) = (self.generated.clone(), includes.missing());
 

@@ -20,7 +20,7 @@ use opscope_model::compile::GeneratedFile;
 use opscope_model::link::Link;
 use opscope_model::playground::{Request, Response, Survey};
 use opscope_model::{Diagnostic, Explanation, Language, Reading, RowKind};
-use opscope_source::Assembled;
+use opscope_source::{Assembled, Recall};
 use std::cell::OnceCell;
 
 /// This much of a text is enough to tell hex from assembly.
@@ -31,6 +31,7 @@ const SAMPLE_BYTES: usize = 8000;
 pub struct Session {
     link: Link,
     built: Option<Built>,
+    recall: Recall,
 }
 
 struct Built {

@@ -35,7 +35,7 @@ impl Built {
         let mut compilation = crate::compile(&link.text, &options);
         let code = compilation.stages.pop_if(|stage| stage.name == CompileTarget::Gen9.name()).unwrap_or_default();
         self.generated = Some(code.text);
-        self.assemble(link, view);
+        self.assemble(link, None, view);
         view.assembly.diagnostics = compilation.diagnostics;
 
         let text = self.generated.as_deref().unwrap_or("");
