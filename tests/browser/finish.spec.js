@@ -4,6 +4,8 @@ import { expect, test } from "./playground.js";
 const VIEWS = {
   playground: ["v=1&arch=sm_52&pin=0f000700000000e3&pinarch=sm_52&src=a:%20@P0%20LDG.E%20R4,[R4+16]%0ABRA%20a%0AFADD", "[data-bit]"],
   hex: ["v=1&arch=sm_52&hex=0x39580041c0080909", "[data-bit]"],
+  kernel: [`v=1&arch=gen9&lang=python&line=3&step=9&src=${encodeURIComponent("def f(x, y):\n  if x > 3:\n    y = x")}`, ".written"],
+  timing: ["v=1&arch=sm_52&sel=0x10&src=--:-:1:-:2%20LDG%20R4,[R2]%0A01:-:-:-:6%20MOV%20R0,R4%0A.macro%20m%0A.include%20%22a%22%0A.endm%0Am", ".chain"],
   embedded: ["v=1&arch=sm_52&embed=1&src=EXIT", "[data-bit]"],
   index: ["v=1&page=reference&arch=sm_52&q=float", ".index li"],
   instruction: ["v=1&page=reference&arch=sm_52&op=MUFU", ".lane"],

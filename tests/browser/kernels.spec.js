@@ -1,5 +1,8 @@
 import { expect, panes, test } from "./playground.js";
 
+// The service worker would fetch the whole site.
+test.use({ serviceWorkers: "block" });
+
 const BEND = "def bend(x, y):\n    if x < 0:\n        y = -x\n    else:\n        y = x * 0.15625\n";
 const outputs = (page) => page.getByTestId("results").locator("td.output");
 
@@ -74,7 +77,6 @@ test("Flint is chosen, its errors point at their line, and its code can be edite
 
 test("the compilers are fetched only for a kernel", async ({ page, context, ui }) => {
   const fetched = [];
-  await context.route("**/offline.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
   context.on("request", (request) => /compilers|app-kernel/.test(request.url()) && fetched.push(request.url()));
   await ui.open("gen9", "nop");
   await expect(ui.bit(0)).toBeVisible();
