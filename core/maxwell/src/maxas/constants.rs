@@ -65,14 +65,17 @@ impl Constants {
     }
 }
 
-/// The statement with the text of each constant in place of its name.
-pub fn substitute(statement: Statement, lookup: &dyn Fn(&str) -> Option<String>) -> Result<Traced, Problem> {
+/// The statement with the text of each constant in place of its name. `lookup` also learns whether the name
+/// stands alone, with no dot before it and no bracket after it.
+pub fn substitute(statement: Statement, lookup: &dyn Fn(&str, bool) -> Option<String>) -> Result<Traced, Problem> {
     let mut traced = Traced::new(statement.text);
     for _ in 0..DEEPEST {
         let (mut replacements, mut length): (Vec<(Range<usize>, String)>, _) = (Vec::new(), traced.text.len());
         for word in words(&traced.text) {
             let name = word.start..word.end + index_length(&traced.text[word.end..]).unwrap_or(0);
-            let Some(text) = lookup(&traced.text[name.clone()]).filter(|text| *text != traced.text[name.clone()])
+            let stands_alone = !traced.text[..name.start].ends_with('.') && !traced.text[name.end..].starts_with('[');
+            let Some(text) =
+                lookup(&traced.text[name.clone()], stands_alone).filter(|text| *text != traced.text[name.clone()])
             else {
                 continue;
             };

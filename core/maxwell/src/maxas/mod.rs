@@ -339,7 +339,7 @@ impl Maxas<'_> {
         if !is_register {
             return names.constants.define(line);
         }
-        let traced = names.with_constants(line)?;
+        let traced = constants::substitute(line, &|name, _| names.constants.get(name).map(str::to_owned))?;
         let outcome = names.registers.define(Statement { text: &traced.text, ..line });
         if let Ok(Some(mut problem)) | Err(mut problem) = outcome {
             let Span { start, end, .. } = problem.span;

@@ -50,10 +50,12 @@ impl Scope for CuttingOperands<'_> {
 }
 
 impl Names {
+    /// An instruction with the constants put in. A parameter's name is only an operand, and gives way to a register's.
     pub fn with_constants(&self, statement: Statement) -> Result<Traced, Problem> {
-        let parameter = |name: &str| self.constants.parameter(name).filter(|_| self.registers.get(name).is_none());
-        constants::substitute(statement, &|name| {
-            self.constants.get(name).map(str::to_owned).or_else(|| parameter(name))
+        constants::substitute(statement, &|name, stands_alone| {
+            let parameter =
+                || self.constants.parameter(name).filter(|_| stands_alone && self.registers.get(name).is_none());
+            self.constants.get(name).map(str::to_owned).or_else(parameter)
         })
     }
 

@@ -11,6 +11,7 @@ use opscope_source::Section;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
+const DESTINATION: u64 = 0xff;
 const BLOCK_BARRIERS: u64 = 16;
 /// `SR_CTAID.X` to `SR_CTAID.Z`.
 pub const BLOCK_INDEX: RangeInclusive<u64> = 0x25..=0x27;
@@ -78,12 +79,20 @@ impl Code {
         self.steps.iter().enumerate().filter_map(meeting).collect()
     }
 
-    /// Where the instructions of this code are in `new`. Like ones pair off in order if there are as many of them.
+    /// Where the instructions of this code are in `new`, as far as their kind and their order tell.
     pub fn moves_to(&self, new: &Code) -> BTreeMap<u64, u64> {
-        const DESTINATION: u64 = 0xff;
+        self.pair_off(new, &[0, !DESTINATION, u64::MAX])
+    }
+
+    /// The same, for the instructions that have at most another destination.
+    pub fn close_moves_to(&self, new: &Code) -> BTreeMap<u64, u64> {
+        self.pair_off(new, &[!DESTINATION, u64::MAX])
+    }
+
+    /// Instructions that agree under a mask pair off in order, if there are as many of them. A later mask overrules.
+    fn pair_off(&self, new: &Code, masks: &[u64]) -> BTreeMap<u64, u64> {
         let mut moves = BTreeMap::new();
-        // From alike in kind to the same, so that the closer match decides.
-        for kept in [0, !DESTINATION, u64::MAX] {
+        for kept in masks {
             let mut groups: BTreeMap<(&str, u64), [Vec<u64>; 2]> = BTreeMap::new();
             for (side, code) in [self, new].into_iter().enumerate() {
                 for step in &code.steps {

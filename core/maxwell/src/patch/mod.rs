@@ -164,6 +164,8 @@ impl Patcher<'_> {
         if has_lines && bytes != old_section.bytes {
             self.warn(format!("the cubin's debugging information still describes the old code of {name}"));
         }
+        // The loader would spoil an instruction that is only of the same kind.
+        let relocated = old.close_moves_to(&new);
         let functions = [&old, &new].map(Code::functions);
         self.set_counts(kernel, &new).ok_or_else(damaged)?;
         for index in 0..self.elf.section_count {
@@ -171,8 +173,8 @@ impl Patcher<'_> {
             let is_for_kernel = self.elf.get(header, SECTION_INFO) == Some(kernel.section as u64);
             match self.elf.get(header, SECTION_TYPE).ok_or_else(damaged)? as u32 {
                 SHT_SYMTAB => self.move_symbols(index, kernel, &functions, labels, bytes.len() as u64),
-                SHT_REL if is_for_kernel => self.move_relocations(index, REL_BYTES, kernel, &moves),
-                SHT_RELA if is_for_kernel => self.move_relocations(index, RELA_BYTES, kernel, &moves),
+                SHT_REL if is_for_kernel => self.move_relocations(index, REL_BYTES, kernel, &relocated),
+                SHT_RELA if is_for_kernel => self.move_relocations(index, RELA_BYTES, kernel, &relocated),
                 _ => Some(()),
             }
             .ok_or_else(damaged)?;

@@ -141,3 +141,19 @@ fn estimate_kernel(steps: &[Step], rows: &[usize]) -> Vec<Timing> {
     banks::conflicts(steps).for_each(|(index, _)| estimates.0[index].has_bank_conflict = true);
     estimates.0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use opscope_source::Input;
+
+    #[test]
+    fn a_wait_is_for_the_instructions_on_every_path_to_it() {
+        let source = "--:-:1:-:2 LDS R0, [RZ];\n\
+            top: 03:-:-:-:0 FMUL R1, R0, R4;\n--:-:1:-:3 LDS R0, [RZ];\n--:-:-:-:5 @P0 BRA top;";
+        let timing = estimate(Sm::Sm52, &crate::assemble::assemble(Sm::Sm52, Input::plain(source), false));
+        assert_eq!(timing.iter().map(|it| (it.row, it.cycle)).collect::<Vec<_>>(), [(1, 0), (2, 2), (3, 2), (5, 5)]);
+        assert_eq!(timing[1].waits, [Wait { barrier: 1, rows: vec![1, 3] }, Wait { barrier: 2, rows: vec![] }]);
+        assert!(timing[1].has_bank_conflict && !timing[0].has_bank_conflict);
+    }
+}
