@@ -26,6 +26,10 @@ impl Labels {
         Labels(addresses.into_iter().map(|address| (address, name(address))).collect())
     }
 
+    pub fn addresses(&self) -> impl Iterator<Item = i128> {
+        self.0.keys().copied()
+    }
+
     pub fn at(&self, address: i128) -> Option<&str> {
         self.0.get(&address).map(String::as_str)
     }

@@ -98,6 +98,10 @@ impl Backend for Maxwell {
         }
     }
 
+    fn reads_rows(&self) -> bool {
+        false
+    }
+
     fn directives(&self) -> Vec<&'static str> {
         [&DIRECTIVES[..], &DESCRIPTIVE_DIRECTIVES].concat()
     }

@@ -125,17 +125,17 @@ static PREFIX_FORM: LazyLock<Form> = LazyLock::new(|| Form {
 
 /// The length of the prefix that `text` starts with; zero if it has none.
 pub fn prefix_length(text: &str) -> usize {
-    // A colon after a bracket is part of an expression.
-    match text[..text.find(['<', '(', '[', '?']).unwrap_or(text.len())].rfind(':') {
-        Some(colon) if text.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {
-            let mut cursor = Cursor { text, at: colon + 1 };
-            if !cursor.eat("-") {
-                cursor.word();
-            }
-            cursor.at
-        }
-        _ => 0,
+    if !text.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+        return 0;
     }
+    // A colon after a bracket is part of an expression.
+    let head = text.bytes().take_while(|byte| !b"<([?".contains(byte));
+    let Some((colon, _)) = head.enumerate().filter(|(_, byte)| *byte == b':').last() else { return 0 };
+    let mut cursor = Cursor { text, at: colon + 1 };
+    if !cursor.eat("-") {
+        cursor.word();
+    }
+    cursor.at
 }
 
 /// Hex digits with no `0x`.

@@ -2,7 +2,7 @@
 
 use crate::control::{BUNDLE_BYTES, DEFAULT_CONTROL, SLOT, WORD_BYTES, is_plausible, slot_bits, with_slot};
 use crate::cubin::{BRX, case_labels, jump_tables};
-use crate::instruction::{decode, decode_with_prefix};
+use crate::instruction::{Prefixes, decode};
 use crate::isa::table;
 use crate::level::Sm;
 use opscope_encoding::Word;
@@ -39,9 +39,9 @@ pub fn code_sections(module: &Module, only: Option<usize>) -> impl Iterator<Item
     let is_wanted = move |index: &usize| {
         module.sections[*index].is_code && only.is_none_or(|only| module.kernels[only].section == *index)
     };
-    (0..module.sections.len())
-        .filter(is_wanted)
-        .map(|index| (index, module.kernels.iter().find(|it| it.section == index)))
+    let kernels: BTreeMap<usize, &Kernel> =
+        module.kernels.iter().rev().map(|kernel| (kernel.section, kernel)).collect();
+    (0..module.sections.len()).filter(is_wanted).map(move |index| (index, kernels.get(&index).copied()))
 }
 
 /// Whether these are instructions with no control words between them, as an emulator's log has them.
@@ -159,10 +159,18 @@ impl<'a> Code<'a> {
             writer.line(".nocontrol");
         }
         let label = |target: i128| self.offset_of(target).and_then(|_| label_for(&self.labels, target));
+        let (mut prefixes, mut is_labelled) = (Prefixes::default(), vec![false; self.words.len()]);
+        for offset in
+            [&self.labels, &self.cases].into_iter().flat_map(Labels::addresses).filter_map(|it| self.offset_of(it))
+        {
+            is_labelled.get_mut(offset / WORD_BYTES).into_iter().for_each(|is_labelled| *is_labelled = true);
+        }
         for (index, &word) in self.words.iter().enumerate() {
             let site = Site { address: self.address(index), label: &label };
-            writer.label(&self.labels, site.address);
-            writer.label(&self.cases, site.address);
+            if is_labelled[index] {
+                writer.label(&self.labels, site.address);
+                writer.label(&self.cases, site.address);
+            }
             if self.is_control(index) {
                 // The prefixes and the ending give all but the spare bit.
                 let is_given = if self.has_ending { word >> 63 == 0 } else { self.rebuilt_control(index) == word };
@@ -175,7 +183,7 @@ impl<'a> Code<'a> {
                 let start = out.len();
                 if self.is_bundled {
                     let slot = slot_bits(index * WORD_BYTES).get(self.words[index - index % BUNDLE_WORDS].into());
-                    decode_with_prefix(self.sm, Word::from(word) | SLOT.place(slot), &site, out);
+                    prefixes.decode(self.sm, Word::from(word) | SLOT.place(slot), &site, out);
                 } else {
                     decode(self.sm, word.into(), &site, out);
                 }

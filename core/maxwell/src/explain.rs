@@ -2,7 +2,7 @@
 
 use crate::control::{BUNDLE_BYTES, PREFIX, SLOT, SLOT_WIDTH, WORD_BYTES, prefix_length, slot_bits};
 use crate::disassemble::label_for;
-use crate::instruction::{decode, decode_with_prefix};
+use crate::instruction::{Prefixes, decode};
 use crate::isa::{WIDTH, table};
 use crate::level::Sm;
 use opscope_encoding::codec::Site;
@@ -110,7 +110,7 @@ pub fn flip(sm: Sm, selection: Selection, bit: u32, source: &str) -> Result<Rewr
     let hidden_reuse = decode(sm, word, &site, &mut text);
     if (has_prefix || bit >= WIDTH || hidden_reuse != 0) && control_row(selection).is_some() {
         text.clear();
-        decode_with_prefix(sm, word, &site, &mut text);
+        Prefixes::default().decode(sm, word, &site, &mut text);
     }
     Ok(Rewrite { index: selection.index, text })
 }

@@ -11,6 +11,8 @@ use opscope_model::{Role, Token, build};
 use std::ops::Range;
 
 pub const RAW: &str = ".inst";
+/// A prime, which spreads slots over its remainders.
+const PREFIXES_KEPT: usize = 251;
 
 #[derive(Clone)]
 pub struct Instruction {
@@ -116,11 +118,33 @@ pub fn decode(sm: Sm, word: Word, site: &Site, out: &mut String) -> Word {
     }
 }
 
-/// Appends the control prefix and the instruction.
-pub fn decode_with_prefix(sm: Sm, word: Word, site: &Site, out: &mut String) {
-    let mut text = String::with_capacity(48);
-    let hidden_reuse = decode(sm, word, site, &mut text);
-    PREFIX.print(word & !REUSE.bits.mask() | hidden_reuse, site, out);
-    out.push(' ');
-    out.push_str(&text);
+/// Writes instructions with their control prefixes. Code has few different ones, so it keeps their texts.
+pub struct Prefixes([(u64, String); PREFIXES_KEPT]);
+
+impl Default for Prefixes {
+    fn default() -> Self {
+        Prefixes([const { (u64::MAX, String::new()) }; _])
+    }
+}
+
+impl Prefixes {
+    fn text(&mut self, slot: Word, site: &Site) -> &str {
+        let key = SLOT.get(slot);
+        let (known, text) = &mut self.0[key as usize % PREFIXES_KEPT];
+        if std::mem::replace(known, key) != key {
+            text.clear();
+            PREFIX.print(slot, site, text);
+            text.push(' ');
+        }
+        text
+    }
+
+    pub fn decode(&mut self, sm: Sm, word: Word, site: &Site, out: &mut String) {
+        let (slot, start) = (word & SLOT.mask() & !REUSE.bits.mask(), out.len());
+        out.push_str(self.text(slot, site));
+        let (end, hidden_reuse) = (out.len(), decode(sm, word, site, out));
+        if hidden_reuse != 0 {
+            out.replace_range(start..end, self.text(slot | hidden_reuse, site));
+        }
+    }
 }

@@ -97,12 +97,12 @@ pub struct Effects {
     /// Whether it has a register for a result, be it `RZ`.
     pub has_destination: bool,
     pub operands: Vec<Operand>,
-    pub target: Option<i128>,
+    pub target: Option<u64>,
     pub reads_constant: bool,
     /// Whether it moves all the predicates as one value.
     pub moves_flags: bool,
     /// The bytes that a plain load or store reaches, counted from its address register.
-    pub reach: Option<Range<i64>>,
+    pub reach: Option<Range<i32>>,
     /// The barriers that must be free before it starts.
     pub waits: u8,
     /// A barrier that must count down, and how many operations may still hold it.
@@ -114,8 +114,8 @@ pub struct Effects {
 struct Loose {
     flags: Option<(Usage, bool)>,
     immediate: Option<u64>,
-    offset: Option<i64>,
-    size: Option<i64>,
+    offset: Option<i32>,
+    size: Option<i32>,
     merges: bool,
 }
 
@@ -195,13 +195,15 @@ impl Effects {
             ("U", 1) => self.is_unanimous = self.jump == Jump::Branch,
             ("imm", bits) => loose.immediate = Some(bits),
             ("output", 2 | 3) => loose.merges = true,
-            ("offset", _) => loose.offset = Some(value.signed()),
+            ("offset", _) => loose.offset = Some(value.signed() as i32),
             ("size", size) if self.unit.needs_barrier() => {
                 loose.size = [1, 1, 2, 2, 4, 8, 16, 16].get(size as usize).copied()
             }
             ("bank", _) => self.reads_constant = true,
             // An absolute target of 0 is one that the loader fills in.
-            ("target", bits) => self.target = field.target(word, address).or((bits != 0).then_some(bits.into())),
+            ("target", bits) => {
+                self.target = field.target(word, address).map(|it| it as u64).or((bits != 0).then_some(bits))
+            }
             ("set", barriers) => self.waits |= barriers as u8,
             ("SB", barrier) => self.countdown = Some((barrier as u8, 0)),
             ("pending", count) => self.countdown = self.countdown.map(|(barrier, _)| (barrier, count as u8)),
@@ -223,7 +225,8 @@ impl Effects {
         let merged = self.writes().next().filter(|_| loose.merges).map(|half| Operand { usage: Usage::Read, ..*half });
         self.operands.extend(merged);
         let is_plain = matches!(self.unit, Unit::Global | Unit::Shared);
-        self.reach = loose.offset.zip(loose.size).filter(|_| is_plain).map(|(offset, size)| offset..offset + size);
+        self.reach =
+            loose.offset.zip(loose.size).filter(|_| is_plain).map(|(offset, size)| offset..offset.saturating_add(size));
     }
 
     /// The cycles that must lie between this instruction and an earlier one of fixed latency that writes `source`.

@@ -59,22 +59,22 @@ impl Code {
     /// The addresses of the functions that it calls.
     pub fn functions(&self) -> Vec<u64> {
         let calls = self.steps.iter().filter(|step| step.effects.jump == Jump::Call);
-        let targets = calls.filter_map(|step| u64::try_from(step.effects.target?).ok());
+        let targets = calls.filter_map(|step| step.effects.target);
         targets.filter(|target| self.step_at(*target).is_some()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn step_at(&self, address: u64) -> Option<&Step> {
-        self.steps.get(index_at(&self.steps, address.into())?)
+        self.steps.get(index_at(&self.steps, address)?)
     }
 
     /// Each `SYNC`, `BRK` and the like, with where it goes.
     pub fn meetings(&self) -> Vec<(u64, u64)> {
         let flow = Flow::of(&self.steps);
-        let named: BTreeSet<i128> = self.steps.iter().filter_map(|step| step.effects.target).collect();
+        let named: BTreeSet<u64> = self.steps.iter().filter_map(|step| step.effects.target).collect();
         let meeting = |(index, step): (usize, &Step)| {
             let is_pop = matches!(step.effects.jump, Jump::Pop(frame) if frame != Frame::Return);
             let target = self.steps[flow.target(index).filter(|_| is_pop)?].address;
-            Some((step.address, if named.contains(&target.into()) { target } else { as_target(target) }))
+            Some((step.address, if named.contains(&target) { target } else { as_target(target) }))
         };
         self.steps.iter().enumerate().filter_map(meeting).collect()
     }

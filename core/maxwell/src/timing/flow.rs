@@ -44,9 +44,9 @@ struct Entry {
 }
 
 /// The instruction at `address`, or the first one after a control word there.
-pub fn index_at(steps: &[Step], address: i128) -> Option<usize> {
-    let index = steps.partition_point(|step| i128::from(step.address) < address);
-    (i128::from(steps.get(index)?.address) - address <= WORD_BYTES as i128).then_some(index)
+pub fn index_at(steps: &[Step], address: u64) -> Option<usize> {
+    let index = steps.partition_point(|step| step.address < address);
+    (steps.get(index)?.address.wrapping_sub(address) <= WORD_BYTES as u64).then_some(index)
 }
 
 impl Flow {

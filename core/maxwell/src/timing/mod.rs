@@ -18,9 +18,11 @@ use opscope_model::timing::{Timing, Wait};
 use opscope_model::{RowKind, sort_by_rank};
 use opscope_source::{Assembled, Section};
 
-/// The work that following the paths may take, for each instruction and in all. Past it, paths are left out.
+/// The steps that following the paths may take, and the records that it may keep, for each instruction.
 const WORK_FOR_EACH: usize = 1 << 10;
-const LEAST_WORK: usize = 1 << 26;
+const RECORDS_FOR_EACH: usize = 16;
+/// A shorter kernel has the allowance of one of this length.
+const LEAST_LENGTH: usize = 1 << 15;
 
 /// An instruction in its place.
 #[derive(Clone)]
@@ -63,13 +65,13 @@ impl Step {
     }
 }
 
-/// What may be under way at the top of each of the flow's runs.
-fn in_flight_at_heads(steps: &[Step], flow: &Flow) -> Vec<InFlight> {
-    let mut states = vec![InFlight::default(); flow.heads.len()];
+/// Works out what may be under way at the top of each run. `None` means that it ran out of time or room.
+fn settle(steps: &[Step], flow: &Flow, states: &mut [InFlight]) -> Option<()> {
     let mut is_stale = vec![true; states.len()];
-    let mut work = steps.len().saturating_mul(WORK_FOR_EACH).max(LEAST_WORK);
+    let [mut work, mut room] =
+        [WORK_FOR_EACH, RECORDS_FOR_EACH].map(|each| steps.len().max(LEAST_LENGTH).saturating_mul(each));
     while is_stale.contains(&true) {
-        work = work.saturating_sub(states.len());
+        work = work.checked_sub(states.len())?;
         for run in 0..states.len() {
             if !std::mem::take(&mut is_stale[run]) {
                 continue;
@@ -77,26 +79,31 @@ fn in_flight_at_heads(steps: &[Step], flow: &Flow) -> Vec<InFlight> {
             let mut state = states[run].clone();
             for index in flow.run(run) {
                 state.step(&steps[index], index, &mut ());
-                work = work.saturating_sub(state.size() + 1);
+                work = work.checked_sub(state.size() + 1)?;
             }
             for (next, way) in flow.successors(steps, run) {
-                work = work.saturating_sub((state.size() + 1) * (states[next].size() / 8 + 1));
-                if work == 0 {
-                    return states;
-                }
+                let before = states[next].size();
+                work = work.checked_sub((state.size() + 4) * (before / 8 + 2))?;
                 is_stale[next] |= states[next].merge(&state, way);
+                room = (room + before).checked_sub(states[next].size())?;
             }
         }
     }
-    states
+    Some(())
 }
 
 /// Tells `observer` of each instruction in order, with all that any path may leave under way before it.
-pub fn observe(steps: &[Step], observer: &mut dyn Observer) {
+/// Returns whether every path was followed.
+pub fn observe(steps: &[Step], observer: &mut dyn Observer) -> bool {
     let flow = Flow::of(steps);
-    for (run, mut state) in in_flight_at_heads(steps, &flow).into_iter().enumerate() {
+    let mut states = vec![InFlight::default(); flow.heads.len()];
+    // Code with no branch is one run, which nothing leads back to.
+    let is_straight = states.len() == 1 && flow.successors(steps, 0).next().is_none();
+    let is_settled = is_straight || settle(steps, &flow, &mut states).is_some();
+    for (run, mut state) in states.into_iter().enumerate() {
         flow.run(run).for_each(|index| state.step(&steps[index], index, observer));
     }
+    is_settled
 }
 
 struct Estimates(Vec<Timing>);

@@ -38,11 +38,15 @@ pub fn warn(assembler: &mut Assembler, steps: &[Step], lines: &[Line], naming: N
         None => place_name(place),
     };
     let mut worst = Worst::default();
-    observe(steps, &mut worst);
+    let is_complete = observe(steps, &mut worst);
     // Code that was written with no thought of timing gets one reminder.
     let is_scheduled = steps.iter().any(Step::is_scheduled);
     worst.0.truncate(if is_scheduled { usize::MAX } else { 1 });
     let mut warnings = Vec::new();
+    if !is_complete && is_scheduled {
+        let message = "this kernel has too many paths for all of them to be checked".to_owned();
+        warnings.push((0, message, "each stretch between branches is still checked on its own".to_owned()));
+    }
     // One wait mends all that a barrier holds, so it is asked for once.
     let (mut asked, mut seen) = (0, 0);
     for (index, hazard) in worst.0 {
