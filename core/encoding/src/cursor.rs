@@ -84,9 +84,8 @@ impl<'a> Cursor<'a> {
     pub fn word(&mut self) -> &'a str {
         self.skip_spaces();
         let start = self.at;
-        while self.byte().is_some_and(is_word_byte) {
-            self.at += 1;
-        }
+        self.at +=
+            self.text.as_bytes().get(start..).unwrap_or(&[]).iter().take_while(|byte| is_word_byte(**byte)).count();
         self.text.get(start..self.at).unwrap_or("")
     }
 }

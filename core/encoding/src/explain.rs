@@ -2,7 +2,7 @@ use crate::bits::gather;
 use crate::codec::{Site, Value};
 use crate::cursor::is_word_byte;
 use crate::table::illegality;
-use crate::{Field, Form, Table, Template, Word, ranges};
+use crate::{Field, Form, Table, Word, print, ranges};
 use opscope_model::{Explanation, FieldInfo, LegalValue, Role, build, hex_bytes, sort_by_rank};
 use std::ops::Range;
 
@@ -43,8 +43,8 @@ impl Table {
 /// Explains `word` as `form`. Fields that lie past the form's width are included; a family moves them to a layout.
 pub fn describe(form: &Form, word: Word, site: &Site) -> Explanation {
     let (mut text, mut tokens) = (String::new(), Tokens::default());
-    let printed =
-        Template::new(form).print_into(word, site, &mut text, Some(&mut |field, span| tokens.token(field, span)));
+    let steps = print::lay_out(std::slice::from_ref(&form.syntax), None, true);
+    let printed = print::run(&steps, word, site, &mut text, Some(&mut |field, span| tokens.token(field, span)));
     let mut fields = Vec::new();
     if form.opcode.mask != 0 {
         let meaning = [form.mnemonic, form.variant].join(if form.variant.is_empty() { "" } else { ", " });

@@ -8,6 +8,7 @@ pub struct Opcode {
 }
 
 impl Opcode {
+    #[inline]
     pub fn matches(&self, word: Word) -> bool {
         word & self.mask == self.value
     }

@@ -1,31 +1,30 @@
 //! Finds a word's form by its opcode bits, in a tree that grows as words are looked up.
 
-use crate::{Form, Word};
+use crate::{Form, Opcode, Word};
 use opscope_model::sort_by_rank;
 use std::sync::OnceLock;
 
 /// So few forms are tried one by one.
-const FEW: usize = 3;
+const FEW: usize = 4;
 
 pub(crate) struct Index {
-    /// By falling priority.
-    candidates: Vec<u16>,
+    /// Opcodes and the numbers of their forms, by falling priority.
+    candidates: Vec<(Opcode, usize)>,
     /// A branch for each value of the eight bits from `low` on, unless the candidates are few.
     low: u32,
-    branches: Vec<OnceLock<Box<Index>>>,
+    branches: Box<[OnceLock<Index>]>,
 }
 
 impl Index {
     pub fn new(forms: &[Form]) -> Index {
-        let mut candidates: Vec<u16> = (0..forms.len() as u16).collect();
-        sort_by_rank(&mut candidates, |&index| (u8::MAX - forms[usize::from(index)].priority).into());
-        Index::of(forms, candidates)
+        let mut order: Vec<usize> = (0..forms.len()).collect();
+        sort_by_rank(&mut order, |&index| (u8::MAX - forms[index].priority).into());
+        Index::of(order.into_iter().map(|index| (forms[index].opcode, index)).collect())
     }
 
-    fn of(forms: &[Form], candidates: Vec<u16>) -> Index {
-        let opcodes = candidates.iter().map(|&index| forms[usize::from(index)].opcode);
-        let (fixed, set, clear) = opcodes
-            .fold((Word::MAX, 0, 0), |(fixed, set, clear), it| (fixed & it.mask, set | it.value, clear | !it.value));
+    fn of(candidates: Vec<(Opcode, usize)>) -> Index {
+        let add = |(fixed, set, clear), (it, _): &(Opcode, _)| (fixed & it.mask, set | it.value, clear | !it.value);
+        let (fixed, set, clear): (Word, Word, Word) = candidates.iter().fold((Word::MAX, 0, 0), add);
         // A bit that all of them fix, but not alike, leaves fewer in every branch.
         let highest = (fixed & set & clear).checked_ilog2().filter(|_| candidates.len() > FEW);
         let branches = std::iter::repeat_with(OnceLock::new).take(highest.map_or(0, |_| 256)).collect();
@@ -33,20 +32,16 @@ impl Index {
     }
 
     #[inline]
-    pub fn find(&self, forms: &[Form], word: Word) -> Option<usize> {
+    pub fn find(&self, word: Word) -> Option<usize> {
         let mut node = self;
         while let Some(branch) = node.branches.get(usize::from((word >> node.low) as u8)) {
-            node = branch.get_or_init(|| Box::new(node.branch(forms, word)));
+            node = branch.get_or_init(|| node.branch(word));
         }
-        node.candidates.iter().map(|&index| usize::from(index)).find(|&index| forms[index].opcode.matches(word))
+        node.candidates.iter().find(|(opcode, _)| opcode.matches(word)).map(|(_, index)| *index)
     }
 
-    fn branch(&self, forms: &[Form], word: Word) -> Index {
-        let window = 0xff << self.low;
-        let agrees = |index: &u16| {
-            let opcode = forms[usize::from(*index)].opcode;
-            (opcode.value ^ word) & opcode.mask & window == 0
-        };
-        Index::of(forms, self.candidates.iter().copied().filter(agrees).collect())
+    fn branch(&self, word: Word) -> Index {
+        let agrees = |(opcode, _): &(Opcode, _)| (opcode.value ^ word) & opcode.mask & 0xff << self.low == 0;
+        Index::of(self.candidates.iter().copied().filter(agrees).collect())
     }
 }

@@ -31,4 +31,4 @@ pub use sample::sample;
 pub use starts::Starts;
 pub use syntax::{Node, any_order, either, hidden_when, require, require_of_word, separated, shared};
 pub use table::{Decoded, Table};
-pub use template::Template;
+pub use template::{SharedNode, Template};

@@ -20,65 +20,128 @@ pub(crate) type Sink<'a, 'b> = Option<&'b mut dyn FnMut(Option<&'a Field>, Range
 
 /// A node of a template, or a choice among them. A step that fails its test goes on at `otherwise`.
 pub(crate) enum Step<'a> {
-    Text { text: &'static str, node: &'a Node },
-    Field { mask: Word, width: u32, silent: Option<u64>, field: &'a Field, codec: &'a dyn Codec, node: &'a Node },
-    Fixed { mask: Word, value: Word, text: &'static str, node: &'a Node },
+    Text {
+        text: &'static str,
+        node: &'a Node,
+    },
+    /// `before` is fixed text that comes first.
+    Field {
+        before: &'static str,
+        mask: Word,
+        silent: Option<u64>,
+        field: &'a Field,
+        codec: &'a dyn Codec,
+        node: &'a Node,
+    },
+    Fixed {
+        mask: Word,
+        value: Word,
+        text: &'static str,
+        node: &'a Node,
+    },
     Require(&'a Node),
-    TestBits { mask: Word, value: Word, otherwise: usize },
-    TestRule { rule: &'a Node, otherwise: usize },
+    /// If it `settles` the choice, the text speaks for these bits.
+    TestBits {
+        mask: Word,
+        value: Word,
+        settles: bool,
+        otherwise: usize,
+    },
+    TestRule {
+        rule: &'a Node,
+        otherwise: usize,
+    },
     Jump(usize),
+    Tail(&'a [Step<'a>]),
 }
 
-pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
-    let mut steps = Vec::new();
-    add(syntax, true, &mut steps);
-    steps
+/// `keeps_tokens` gives every token a step, for a sink.
+pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>, keeps_tokens: bool) -> Vec<Step<'a>> {
+    let mut layout = Layout { steps: Vec::new(), keeps_tokens, last_target: 0 };
+    nodes.iter().for_each(|node| layout.add(node, Known::Nothing));
+    layout.steps.extend(tail.map(Step::Tail));
+    layout.steps.shrink_to_fit();
+    layout.steps
 }
 
-/// `checks_rules` is off where a test has just checked them.
-fn add<'a>(node: &'a Node, checks_rules: bool, steps: &mut Vec<Step<'a>>) {
-    match node {
-        Node::Text("") | Node::Peek(_) => {}
-        Node::Text(text) | Node::Owned { text, .. } => steps.push(Step::Text { text, node }),
-        Node::Field(field) => {
-            let (codec, mask, width) = (field.codec(), field.bits.mask(), field.bits.width());
-            steps.push(Step::Field { mask, width, silent: codec.silent(), field, codec, node });
-        }
-        Node::Fixed { field, value, text } => {
-            steps.push(Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node });
-        }
-        Node::Require { .. } => steps.extend(checks_rules.then_some(Step::Require(node))),
-        Node::Sequence(nodes) => nodes.iter().for_each(|node| add(node, checks_rules, steps)),
-        Node::AnyOrder(nodes) => nodes.iter().for_each(|node| add(node, true, steps)),
-        Node::Shared { node, .. } => add(node, checks_rules, steps),
-        Node::Either(nodes) => add_choice(nodes, steps),
+/// Which of a node's conditions the tests before it have dealt with.
+#[derive(Clone, Copy, PartialEq)]
+enum Known {
+    Nothing,
+    Rules,
+    Bits,
+}
+
+struct Layout<'a> {
+    steps: Vec<Step<'a>>,
+    keeps_tokens: bool,
+    /// The last step that is jumped to, which must not be merged with the one before.
+    last_target: usize,
+}
+
+impl<'a> Layout<'a> {
+    fn add(&mut self, node: &'a Node, known: Known) {
+        let step = match node {
+            Node::Text("") | Node::Peek(_) => return,
+            Node::Fixed { text: "", .. } if known == Known::Bits => return,
+            Node::Require { .. } if known != Known::Nothing => return,
+            Node::Text(text) | Node::Owned { text, .. } => Step::Text { text, node },
+            Node::Field(field) => {
+                let may_merge = !self.keeps_tokens && self.steps.len() > self.last_target;
+                let before = match self.steps.pop_if(|last| may_merge && matches!(last, Step::Text { .. })) {
+                    Some(Step::Text { text, .. }) => text,
+                    _ => "",
+                };
+                let codec = field.codec();
+                Step::Field { before, mask: field.bits.mask(), silent: codec.silent(), field, codec, node }
+            }
+            Node::Fixed { field, value, text } => {
+                Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node }
+            }
+            Node::Require { .. } => Step::Require(node),
+            Node::Sequence(nodes) => return nodes.iter().for_each(|node| self.add(node, known)),
+            Node::AnyOrder(nodes) => return nodes.iter().for_each(|node| self.add(node, Known::Nothing)),
+            Node::Shared { node, .. } => return self.add(node, known),
+            Node::Either(nodes) => return self.add_choice(nodes),
+        };
+        self.steps.push(step);
     }
-}
 
-fn add_choice<'a>(alternatives: &'a [Node], steps: &mut Vec<Step<'a>>) {
-    let mut jumps = Vec::new();
-    for (index, alternative) in alternatives.iter().enumerate() {
-        // When none holds, the last one is printed and says what is wrong.
-        let (start, is_last) = (steps.len(), index + 1 == alternatives.len());
-        if !is_last {
-            add_tests(alternative, start, steps);
-        }
-        let tests = start..steps.len();
-        add(alternative, is_last, steps);
-        if tests.is_empty() {
-            break;
-        }
-        jumps.push(steps.len());
-        steps.push(Step::Jump(0));
-        let next = steps.len();
-        for step in &mut steps[tests] {
-            if let Step::TestBits { otherwise, .. } | Step::TestRule { otherwise, .. } = step {
-                *otherwise = next;
+    fn add_choice(&mut self, alternatives: &'a [Node]) {
+        let mut jumps = Vec::new();
+        for (index, alternative) in alternatives.iter().enumerate() {
+            // When none holds, the last one is printed and says what is wrong.
+            let start = self.steps.len();
+            if index + 1 < alternatives.len() {
+                add_tests(alternative, start, &mut self.steps);
+            }
+            let tests = start..self.steps.len();
+            let known = match &mut self.steps[start..] {
+                [] => Known::Nothing,
+                [Step::TestBits { settles, .. }] if !self.keeps_tokens => {
+                    *settles = true;
+                    Known::Bits
+                }
+                _ => Known::Rules,
+            };
+            self.add(alternative, known);
+            if tests.is_empty() {
+                break;
+            }
+            jumps.push(self.steps.len());
+            self.steps.push(Step::Jump(0));
+            self.last_target = self.steps.len();
+            for step in &mut self.steps[tests] {
+                if let Step::TestBits { otherwise, .. } | Step::TestRule { otherwise, .. } = step {
+                    *otherwise = self.last_target;
+                }
             }
         }
+        for at in jumps {
+            self.last_target = self.steps.len();
+            self.steps[at] = Step::Jump(self.last_target);
+        }
     }
-    let end = steps.len();
-    jumps.into_iter().for_each(|at| steps[at] = Step::Jump(end));
 }
 
 /// Adds the conditions of [`Node::holds`] to the tests from `start` on.
@@ -90,7 +153,8 @@ fn add_tests<'a>(node: &'a Node, start: usize, steps: &mut Vec<Step<'a>>) {
                 Some(Step::TestBits { mask, value, .. }) if *mask & more_mask == 0 => {
                     (*mask, *value) = (*mask | more_mask, *value | more_value);
                 }
-                _ => steps.insert(start, Step::TestBits { mask: more_mask, value: more_value, otherwise: 0 }),
+                _ => steps
+                    .insert(start, Step::TestBits { mask: more_mask, value: more_value, settles: false, otherwise: 0 }),
             }
         }
         Node::Require { .. } => steps.push(Step::TestRule { rule: node, otherwise: 0 }),
@@ -101,7 +165,7 @@ fn add_tests<'a>(node: &'a Node, start: usize, steps: &mut Vec<Step<'a>>) {
 }
 
 /// Most texts are a character or two, for which this is quicker than a call to copy them.
-#[inline]
+#[inline(always)]
 fn push_text(out: &mut String, text: &str) {
     match *text.as_bytes() {
         [] => {}
@@ -114,8 +178,10 @@ fn push_text(out: &mut String, text: &str) {
     }
 }
 
+/// Inlined, so that plain decoding has no sink to ask about.
+#[inline(always)]
 pub(crate) fn run<'a>(
-    steps: &[Step<'a>],
+    mut steps: &[Step<'a>],
     word: Word,
     site: &Site,
     out: &mut String,
@@ -130,8 +196,9 @@ pub(crate) fn run<'a>(
                 push_text(out, text);
                 node
             }
-            Step::Field { mask, width, silent, field, codec, node } => {
-                let bits = field.bits.get(word);
+            Step::Field { before, mask, silent, field, codec, node } => {
+                push_text(out, before);
+                let (bits, width) = (field.bits.get(word), field.bits.width());
                 match if silent == Some(bits) { silent } else { codec.print(Value { bits, width, word }, site, out) } {
                     Some(canonical) if canonical == bits => printed.word |= word & mask,
                     Some(canonical) => printed.word |= field.bits.place(canonical),
@@ -153,9 +220,18 @@ pub(crate) fn run<'a>(
                 printed.illegal = printed.illegal.or(Some(rule));
                 continue;
             }
-            Step::TestBits { mask, value, .. } if word & mask == value => continue,
+            Step::TestBits { mask, value, settles, .. } if word & mask == value => {
+                if settles {
+                    (printed.word, printed.covered) = (printed.word | value, printed.covered | mask);
+                }
+                continue;
+            }
             Step::TestRule { rule, .. } if rule.holds(word) => continue,
             Step::Require(_) => continue,
+            Step::Tail(tail) => {
+                (steps, next) = (tail, 0);
+                continue;
+            }
             Step::TestBits { otherwise, .. } | Step::TestRule { otherwise, .. } | Step::Jump(otherwise) => {
                 next = otherwise;
                 continue;

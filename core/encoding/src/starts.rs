@@ -6,19 +6,33 @@ pub struct Starts(u64);
 impl Starts {
     pub const NONE: Starts = Starts(0);
     pub const ANY: Starts = Starts(u64::MAX);
+    /// Some text, but not a comma.
+    pub const OPERAND: Starts = Starts(!(Starts::NOTHING.0 | Starts::END.0 | Starts::byte(b',').0));
     /// The piece can be empty.
     pub const NOTHING: Starts = Starts::byte(b' ');
     pub(crate) const END: Starts = Starts::byte(b'"');
 
     /// Characters may share a bit, which only makes the matcher try more.
     const fn byte(byte: u8) -> Starts {
-        Starts(1 << (byte.to_ascii_uppercase().wrapping_sub(b' ') % 64))
+        Starts(1 << Starts::place(byte))
+    }
+
+    const fn place(byte: u8) -> u8 {
+        (if byte.is_ascii() { byte.to_ascii_uppercase() } else { b'_' }).wrapping_sub(b' ') % 64
     }
 
     /// What comes next in an instruction, after its spaces.
     #[inline]
     pub(crate) fn next(byte: Option<u8>) -> Starts {
-        byte.map_or(Starts::END, Starts::byte)
+        static PLACES: [u8; 256] = {
+            let (mut table, mut byte) = ([0; 256], 0);
+            while byte < table.len() {
+                table[byte] = Starts::place(byte as u8);
+                byte += 1;
+            }
+            table
+        };
+        byte.map_or(Starts::END, |byte| Starts(1 << (PLACES[usize::from(byte)] % 64)))
     }
 
     pub fn of(text: &str) -> Starts {

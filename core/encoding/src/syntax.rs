@@ -1,4 +1,4 @@
-use crate::{Bits, Field, Word};
+use crate::{Bits, Field, SharedNode, Word};
 use opscope_model::Role;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub enum Node {
     AnyOrder(Vec<Node>),
     /// A part that many forms hold without a copy each. `outline` stands for it in a usage line.
     Shared {
-        node: Arc<Node>,
+        node: Arc<SharedNode>,
         outline: Option<&'static str>,
     },
 }
@@ -79,7 +79,7 @@ pub fn require_of_word(blamed: Bits, holds: impl Fn(Word) -> bool + Send + Sync 
 }
 
 pub fn shared(node: Node, outline: Option<&'static str>) -> Node {
-    Node::Shared { node: Arc::new(node), outline }
+    Node::Shared { node: Arc::new(node.into()), outline }
 }
 
 /// `shown`, left out while `field` holds `value`.

@@ -4,26 +4,28 @@ use crate::{Encoded, Failure, Form, Node, Template, Word, parse};
 use opscope_model::wording::{did_you_mean, quoted};
 use std::ops::Range;
 
-const MNEMONIC_BUCKETS: usize = 1 << 12;
+/// Several times as many as any target has mnemonics.
+const MNEMONIC_SLOTS: usize = 1 << 13;
+const NO_FORM: u16 = u16::MAX;
 
 /// Every form of one target. It is built once and lasts as long as the program.
 pub struct Table {
     forms: &'static [Form],
-    templates: Vec<Template<'static>>,
+    templates: Vec<Template>,
     by_opcode: Index,
-    /// For each bucket its first form, and for each form the next with a mnemonic in that bucket.
-    first_in_bucket: Vec<u16>,
-    next_in_bucket: Vec<u16>,
+    /// An open hash table of the first form of each mnemonic, and for each form the next of its mnemonic.
+    by_mnemonic: Vec<u16>,
+    next_of_mnemonic: Vec<u16>,
 }
 
 /// The same in any letter case. Mnemonics differ most at their ends.
 #[inline]
-fn bucket_of(mnemonic: &str) -> usize {
+fn hash_of(mnemonic: &str) -> usize {
     let bytes = mnemonic.as_bytes();
     let short = || bytes.iter().fold(0, |number, byte| number << 8 | u64::from(*byte));
     let [head, tail] = [bytes.first_chunk(), bytes.last_chunk()]
         .map(|chunk| chunk.map_or_else(short, |chunk| u64::from_le_bytes(*chunk)) | 0x2020_2020_2020_2020);
-    ((head.wrapping_mul(31) ^ tail.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize
+    ((head.wrapping_mul(31) ^ tail.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 51) as usize
 }
 
 /// A word that is an instruction.
@@ -36,12 +38,25 @@ pub struct Decoded<'a> {
 impl Table {
     pub fn new(forms: Vec<Form>) -> Table {
         let forms: &'static [Form] = forms.leak();
-        let (mut first_in_bucket, mut next_in_bucket) = (vec![u16::MAX; MNEMONIC_BUCKETS], vec![u16::MAX; forms.len()]);
-        for (index, form) in forms.iter().enumerate().rev() {
-            next_in_bucket[index] = std::mem::replace(&mut first_in_bucket[bucket_of(form.mnemonic)], index as u16);
-        }
+        let (by_mnemonic, next_of_mnemonic) = (vec![NO_FORM; MNEMONIC_SLOTS], vec![NO_FORM; forms.len()]);
         let templates = forms.iter().map(Template::new).collect();
-        Table { forms, templates, by_opcode: Index::new(forms), first_in_bucket, next_in_bucket }
+        let mut table = Table { forms, templates, by_opcode: Index::new(forms), by_mnemonic, next_of_mnemonic };
+        for (index, form) in forms.iter().enumerate().rev() {
+            let slot = table.slot_of(form.mnemonic);
+            table.next_of_mnemonic[index] = std::mem::replace(&mut table.by_mnemonic[slot], index as u16);
+        }
+        table
+    }
+
+    /// The slot that has the mnemonic, or would have it.
+    #[inline]
+    fn slot_of(&self, mnemonic: &str) -> usize {
+        let is_other = |form: &Form| form.mnemonic != mnemonic && !form.mnemonic.eq_ignore_ascii_case(mnemonic);
+        let mut slot = hash_of(mnemonic);
+        while self.forms.get(usize::from(self.by_mnemonic[slot])).is_some_and(is_other) {
+            slot = (slot + 1) % MNEMONIC_SLOTS;
+        }
+        slot
     }
 
     pub fn forms(&self) -> &'static [Form] {
@@ -54,21 +69,21 @@ impl Table {
     }
 
     /// Where [`Table::form_of`] is among the forms.
+    #[inline]
     pub fn index_of(&self, word: Word) -> Option<usize> {
-        self.by_opcode.find(self.forms, word)
+        self.by_opcode.find(word)
     }
 
-    pub fn template_of(&self, word: Word) -> Option<&Template<'static>> {
+    #[inline]
+    pub fn template_of(&self, word: Word) -> Option<&Template> {
         self.index_of(word).map(|index| &self.templates[index])
     }
 
     /// The forms with this mnemonic, in any letter case.
-    pub fn named(&self, mnemonic: &str) -> impl Iterator<Item = &Template<'static>> + Clone {
-        let is_named =
-            move |it: &&Template| it.form.mnemonic == mnemonic || it.form.mnemonic.eq_ignore_ascii_case(mnemonic);
-        let next = |index: &usize| self.next_in_bucket.get(*index).map(|next| usize::from(*next));
-        let indices = std::iter::successors(Some(self.first_in_bucket[bucket_of(mnemonic)].into()), next);
-        indices.map_while(|index| self.templates.get(index)).filter(is_named)
+    pub fn named(&self, mnemonic: &str) -> impl Iterator<Item = &Template> + Clone {
+        let next = |index: &usize| self.next_of_mnemonic.get(*index).map(|next| usize::from(*next));
+        let indices = std::iter::successors(Some(self.by_mnemonic[self.slot_of(mnemonic)].into()), next);
+        indices.map_while(|index| self.templates.get(index))
     }
 
     pub fn has_mnemonic(&self, mnemonic: &str) -> bool {

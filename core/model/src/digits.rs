@@ -1,14 +1,22 @@
 //! Numbers as text, for the paths that print millions. `write!` takes several times as long.
 
-#[inline]
+#[inline(always)]
 pub fn push_decimal(out: &mut String, number: u64) {
-    let digit = |number: u64| char::from(b'0' + (number % 10) as u8);
-    match number {
-        ..10 => {}
-        10..100 => out.push(digit(number / 10)),
-        _ => push_decimal(out, number / 10),
+    let digit = |number: u32| char::from(b'0' + (number % 10) as u8);
+    let Ok(small @ ..1000) = u32::try_from(number) else { return push_long_decimal(out, number) };
+    if small >= 100 {
+        out.push(digit(small / 100));
     }
-    out.push(digit(number));
+    if small >= 10 {
+        out.push(digit(small / 10));
+    }
+    out.push(digit(small));
+}
+
+#[inline(never)]
+fn push_long_decimal(out: &mut String, number: u64) {
+    push_decimal(out, number / 10);
+    push_decimal(out, number % 10);
 }
 
 /// Lower-case digits with no prefix, at least `least` of them.

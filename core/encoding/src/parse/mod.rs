@@ -25,14 +25,11 @@ pub struct Encoded<'a> {
 const USUAL_TOKENS: usize = 16;
 
 /// Matches all of `text` against each form in turn. The error comes from the one that matched furthest.
-pub fn parse<'a, 'b>(
-    templates: impl Iterator<Item = &'b Template<'a>> + Clone,
+pub fn parse<'b>(
+    templates: impl Iterator<Item = &'b Template> + Clone,
     text: &str,
     scope: &dyn Scope,
-) -> Result<Encoded<'a>, Failure>
-where
-    'a: 'b,
-{
+) -> Result<Encoded<'static>, Failure> {
     let tokens = Vec::with_capacity(USUAL_TOKENS);
     let mut matcher =
         Matcher { text, scope, steps: &[], opcode_bit: 0, tokens, rules: Vec::new(), matched: (0, 0), furthest: None };
@@ -89,22 +86,22 @@ struct Order<'b> {
     outer: Option<&'b Order<'b>>,
 }
 
-struct Matcher<'a, 'b> {
+struct Matcher<'b> {
     text: &'b str,
     scope: &'b dyn Scope,
-    steps: &'b [Step<'a>],
+    steps: &'b [Step<'static>],
     opcode_bit: u32,
     tokens: Vec<Token>,
     /// `Require` nodes, checked once all the text has matched and their bits are known.
-    rules: Vec<&'a Node>,
+    rules: Vec<&'static Node>,
     /// The word and the covered bits, once all has matched.
     matched: (Word, Word),
     /// While there is none, what cannot match is not tried.
-    furthest: Option<Furthest<'a>>,
+    furthest: Option<Furthest<'static>>,
 }
 
-impl<'a, 'b> Matcher<'a, 'b> {
-    fn form(&mut self, template: &'b Template<'a>) -> Option<Encoded<'a>> {
+impl<'b> Matcher<'b> {
+    fn form(&mut self, template: &'b Template) -> Option<Encoded<'static>> {
         let (form, opcode) = (template.form, template.form.opcode);
         (self.steps, self.opcode_bit) = (template.matching(), opcode.token_bit());
         let mut start =
@@ -166,14 +163,12 @@ impl<'a, 'b> Matcher<'a, 'b> {
                     self.rules.push(rule);
                     state.rules += 1;
                 }
-                Step::Try { starts, otherwise } => {
-                    if self.is_worth_trying(starts, &state)
-                        && let end @ Some(_) = self.run(index, state, order)
-                    {
-                        return end;
-                    }
-                    index = otherwise;
-                }
+                Step::Try { starts, otherwise, .. } if !self.is_worth_trying(starts, &state) => index = otherwise,
+                Step::Try { others, .. } if !self.is_worth_trying(others, &state) => {}
+                Step::Try { otherwise, .. } => match self.run(index, state, order) {
+                    Some(()) => return Some(()),
+                    None => index = otherwise,
+                },
                 Step::Jump(target) => index = target,
                 Step::AnyOrder { .. } => {
                     let order = Order { step: index - 1, used: 0, from: state.end, took_text: None, outer: order };
@@ -184,6 +179,12 @@ impl<'a, 'b> Matcher<'a, 'b> {
                     let Some(took_text) = order.took_text else { return self.blanks(order, state) };
                     took_text.set(true);
                     return self.any_order(order, state);
+                }
+                Step::Tail(tail) => {
+                    let own = std::mem::replace(&mut self.steps, tail);
+                    let matched = self.run(0, state, None);
+                    self.steps = own;
+                    return matched;
                 }
                 Step::End => return self.finish(state),
                 Step::Fail | Step::Item { .. } => return None,
@@ -230,7 +231,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
     }
 
     #[inline]
-    fn literal(&mut self, node: &'a Node, text: &str, state: &State) -> Option<Range<usize>> {
+    fn literal(&mut self, node: &'static Node, text: &str, state: &State) -> Option<Range<usize>> {
         let mut cursor = Cursor { text: self.text, at: state.at };
         if !cursor.eat(text) {
             self.furthest.as_mut()?.absent(state.at, Some(node));
@@ -239,7 +240,13 @@ impl<'a, 'b> Matcher<'a, 'b> {
         Some(if cursor.at == state.at { state.end..state.end } else { state.at..cursor.at })
     }
 
-    fn field(&mut self, node: &'a Node, field: &Field, codec: &dyn Codec, start: usize) -> Option<(u64, Range<usize>)> {
+    fn field(
+        &mut self,
+        node: &'static Node,
+        field: &Field,
+        codec: &dyn Codec,
+        start: usize,
+    ) -> Option<(u64, Range<usize>)> {
         let (mut cursor, width) = (Cursor { text: self.text, at: start }, field.bits.width());
         let Some(furthest) = &mut self.furthest else {
             return codec.accept(&mut cursor, width, self.scope).map(|value| (value, start..cursor.at));

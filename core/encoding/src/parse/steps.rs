@@ -40,9 +40,10 @@ pub(crate) enum Step<'a> {
         byte: u8,
         node: &'a Node,
     },
-    /// An alternative follows, and another starts at `otherwise`.
+    /// An alternative follows, and the others start at `otherwise`.
     Try {
         starts: Starts,
+        others: Starts,
         otherwise: usize,
     },
     Jump(usize),
@@ -60,13 +61,17 @@ pub(crate) enum Step<'a> {
         next: usize,
     },
     ItemEnd,
+    Tail(&'a [Step<'a>]),
     End,
 }
 
-pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
+pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
-    add(syntax, &mut steps);
-    steps.push(Step::End);
+    for node in nodes {
+        add(node, &mut steps);
+    }
+    steps.push(tail.map_or(Step::End, Step::Tail));
+    steps.shrink_to_fit();
     // An alternative that can be empty starts with whatever follows it, so the last come first.
     let mut ahead = vec![Starts::ANY; steps.len() + 1];
     for (index, step) in steps.iter_mut().enumerate().rev() {
@@ -78,8 +83,8 @@ pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
             Step::Field { starts, blank: Some(_), .. } => starts.or(Starts::NOTHING).then(after),
             Step::Field { starts, .. } => starts.then(after),
             Step::Set { .. } | Step::Require(_) => after,
-            Step::Try { starts, otherwise } => {
-                *starts = after;
+            Step::Try { starts, others, otherwise } => {
+                (*starts, *others) = (after, ahead[*otherwise]);
                 after.or(ahead[*otherwise])
             }
             Step::Jump(target) => ahead[*target],
@@ -88,7 +93,7 @@ pub(crate) fn lay_out(syntax: &Node) -> Vec<Step<'_>> {
                 starts.or(*after)
             }
             Step::End => Starts::END,
-            Step::Fail | Step::Item { .. } | Step::ItemEnd => Starts::ANY,
+            Step::Fail | Step::Tail(_) | Step::Item { .. } | Step::ItemEnd => Starts::ANY,
         };
     }
     steps
@@ -142,7 +147,7 @@ fn add_choice<'a>(alternatives: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts
         starts = starts.or(add(alternative, steps));
         jumps.push(steps.len());
         steps.push(Step::Fail);
-        steps[start] = Step::Try { starts: Starts::ANY, otherwise: steps.len() };
+        steps[start] = Step::Try { starts: Starts::ANY, others: Starts::ANY, otherwise: steps.len() };
     }
     starts = starts.or(add(last, steps));
     let end = steps.len();

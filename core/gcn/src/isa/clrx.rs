@@ -13,8 +13,10 @@ pub fn adapt(isa: &mut Isa) {
     let mut aliases = Vec::new();
     for form in &mut isa.forms {
         let (name, alias) = names(form.mnemonic, isa.generation);
-        aliases.extend(alias.map(|alias| Form { priority: ALIAS + form.priority % 2, ..renamed(form.clone(), alias) }));
-        *form = renamed(form.clone(), name);
+        if let Some(alias) = alias {
+            rename(aliases.push_mut(Form { priority: ALIAS + form.priority % 2, ..form.clone() }), alias);
+        }
+        rename(form, name);
     }
     isa.forms.extend(aliases);
 }
@@ -54,7 +56,7 @@ fn names(name: &'static str, generation: Generation) -> (&'static str, Option<&'
 }
 
 /// Any instruction can have a suffix. `_e32` and `_e64` speak of its length, which is checked once it is known.
-fn renamed(mut form: Form, mnemonic: &'static str) -> Form {
+fn rename(form: &mut Form, mnemonic: &'static str) {
     let encodings: &[Encoding] = match form.variant {
         "SDWA" => &[Encoding::Sdwa],
         "DPP" => &[Encoding::Dpp],
@@ -66,5 +68,5 @@ fn renamed(mut form: Form, mnemonic: &'static str) -> Form {
     if let Node::Sequence(nodes) = &mut form.syntax {
         nodes[0] = shared(either([mnemonic].into_iter().chain(suffixed).map(Node::Text)), Some(mnemonic));
     }
-    Form { mnemonic, ..form }
+    form.mnemonic = mnemonic;
 }

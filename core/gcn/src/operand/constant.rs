@@ -1,11 +1,12 @@
 //! Constants: the few that have a source code of their own, and literals, which take a further word.
 
+use super::register::read_usual;
 use super::{clrx, expect, may_be_constant, print_decimal, print_hex, printed};
 use crate::device::Device;
 use crate::device::Generation::Gfx8;
 use half::f16;
-use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, Scope, Site, Value};
+use opscope_encoding::{Cursor, Starts};
 use opscope_model::wording::signed_hex;
 
 /// What an operand is read as. It decides which constants have a code, and how a literal is stored.
@@ -288,11 +289,11 @@ impl Codec for Literal {
     }
 
     fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
-        let is_numbered_register = matches!(cursor.rest().as_bytes(), [b'v' | b's', b'0'..=b'9' | b'[', ..]);
-        if is_numbered_register && !may_be_constant(*cursor, self.device, scope) {
-            return None;
-        }
-        self.parse(cursor, width, scope).ok()
+        read_usual(cursor, self.device).is_none().then(|| self.parse(cursor, width, scope).ok())?
+    }
+
+    fn starts(&self) -> Starts {
+        Starts::OPERAND
     }
 
     fn kind(&self) -> &'static str {

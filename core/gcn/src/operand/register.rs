@@ -156,8 +156,9 @@ pub fn read_register(cursor: &mut Cursor, device: &Device, scope: &dyn Scope) ->
 }
 
 /// Most operands are just like `v12` or `s[2:3]`, and are read here at once.
-#[inline]
-fn read_usual(cursor: &mut Cursor, device: &Device) -> Option<Register> {
+#[inline(always)]
+pub(super) fn read_usual(cursor: &mut Cursor, device: &Device) -> Option<Register> {
+    #[inline(always)]
     fn number(text: &[u8]) -> Option<(u16, &[u8])> {
         let digit = |byte: &u8| u16::from(byte - b'0');
         match text {
@@ -170,7 +171,12 @@ fn read_usual(cursor: &mut Cursor, device: &Device) -> Option<Register> {
         }
     }
     let (&prefix, text) = cursor.text.as_bytes().get(cursor.at..)?.split_first()?;
-    let (_, codes, _) = files(device).into_iter().find(|file| file.0.as_bytes() == [prefix])?;
+    let [(_, vectors, _), (_, scalars, _), _] = files(device);
+    let codes = match prefix {
+        b'v' => vectors,
+        b's' => scalars,
+        _ => return None,
+    };
     let (first, last, rest) = match text {
         [b'[', inner @ ..] => {
             let (first, rest) = number(inner)?;

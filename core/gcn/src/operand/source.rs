@@ -1,11 +1,12 @@
 //! Fields that name a register or an inline constant.
 
 use super::constant::{Constant, Literal, Type};
-use super::register::{EXEC, LDS_DIRECT, M0, Register, STATUS, VCC, VGPR, read_register};
+use super::register::{EXEC, LDS_DIRECT, M0, Register, STATUS, VCC, VGPR, read_register, read_usual};
 use crate::device::Device;
 use crate::format::{DPP, LITERAL, SDWA};
-use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Miss, RESERVED, Scope, Site, Value};
+use opscope_encoding::{Cursor, Starts};
+use opscope_model::digits::push_decimal;
 use opscope_model::wording::{list, quoted};
 
 /// The kinds of thing that an operand may take.
@@ -77,14 +78,15 @@ impl Operand {
         if is_placed { register } else { register.aligned() }
     }
 
+    #[inline]
     fn takes_code(&self, code: u16) -> bool {
         let class = match code {
+            VGPR.. => takes::VECTOR,
             M0 => takes::M0,
             _ if code & !1 == EXEC => takes::EXEC,
             ..128 => takes::PLAIN,
             128..=208 | 240..=248 => takes::INLINE,
             LDS_DIRECT => takes::LDS_DIRECT,
-            VGPR.. => takes::VECTOR,
             _ if STATUS.contains(&code) => takes::STATUS,
             _ => 0,
         };
@@ -104,6 +106,7 @@ impl Operand {
             || (self.counts == 1 << 2 && register.has_any_width(self.device))
     }
 
+    #[inline]
     fn takes_register(&self, register: Register) -> bool {
         // A symbol for an inline constant counts no registers.
         (register.count == 0 && self.takes & takes::STATUS != 0)
@@ -132,7 +135,6 @@ impl Operand {
     }
 
     /// Many a form is tried and dropped for its operands, so errors are worded only if `explains`.
-    #[inline]
     fn read(&self, cursor: &mut Cursor, scope: &dyn Scope, explains: bool) -> Result<u64, Miss> {
         let start = *cursor;
         match read_register(cursor, self.device, scope) {
@@ -159,6 +161,14 @@ impl Operand {
 
 impl Codec for Operand {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
+        // Most operands are a lone vector register.
+        if let (Register { code: code @ VGPR..512, count: 1 }, 1..) =
+            (self.register(value.bits), self.takes & takes::VECTOR)
+        {
+            out.push('v');
+            push_decimal(out, (code - VGPR).into());
+            return Some(value.bits);
+        }
         let register =
             Some(self.placed(self.register(value.bits))).filter(|register| self.takes_code(register.code))?;
         if register.print(self.device, out).is_none() {
@@ -172,7 +182,14 @@ impl Codec for Operand {
     }
 
     fn accept(&self, cursor: &mut Cursor, _: u32, scope: &dyn Scope) -> Option<u64> {
-        self.read(cursor, scope, false).ok()
+        match read_usual(cursor, self.device) {
+            Some(register) => self.takes_register(register).then(|| self.store(register.code)),
+            None => self.read(cursor, scope, false).ok(),
+        }
+    }
+
+    fn starts(&self) -> Starts {
+        Starts::OPERAND
     }
 
     fn kind(&self) -> &'static str {
