@@ -10,7 +10,8 @@ use std::path::Path;
 
 pub fn run(batch: &Batch, output: &Output) -> Result<(), Stop> {
     let target = choose_target(&batch.target, &[])?;
-    let text = decode(&Input::read(Path::new("-"))?.bytes);
+    let input = Input::read(Path::new("-"))?;
+    let text = decode(&input.bytes);
     output.finish(output.open().map(BufWriter::new).and_then(|mut out| {
         for line in text.lines() {
             match answer(target, batch.job, line) {

@@ -55,9 +55,11 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
     });
     let (assembly, included) = Includes::assemble(&target, &source, options, &asm.folders);
     if !assembly.diagnostics.is_empty() {
-        let sources =
-            included.iter().filter(|file| file.is_source).map(|file| (file.path.clone(), decode(&file.bytes)));
-        report::check(&assembly.diagnostics, &sources.chain([(input.name.clone(), source.clone())]).collect())?;
+        let sources = included
+            .iter()
+            .filter(|file| file.is_source)
+            .map(|file| (file.path.clone(), decode(&file.bytes).into_owned()));
+        report::check(&assembly.diagnostics, &sources.chain([(input.name.clone(), source.to_string())]).collect())?;
     }
     if let Some(Input { name, .. }) = into.filter(|_| !output.was_given() && asm.emit.is_none()) {
         report::note(&format!("warning: no cubin is written: add `-o FILE`, or `-o {name}` to change it in place"));
@@ -81,7 +83,7 @@ pub fn disasm(disasm: &Disasm, output: &Output) -> Result<(), Stop> {
         _ => Some(decode(&input.bytes)),
     };
     let naming =
-        if disasm.from == Reading::Raw { &[] } else { text.as_ref().map_or(&input.bytes[..], String::as_bytes) };
+        if disasm.from == Reading::Raw { &[] } else { text.as_ref().map_or(&input.bytes[..], |text| text.as_bytes()) };
     let target = choose_target(&disasm.target, naming)?;
     let options = build!(DisassembleOptions {
         file_name: &input.name,
@@ -94,7 +96,7 @@ pub fn disasm(disasm: &Disasm, output: &Output) -> Result<(), Stop> {
         Some(text) => target.disassemble_text(text, &options),
         None => target.disassemble(&input.bytes, &options),
     };
-    let sources = Sources::from_iter(text.map(|text| (input.name.clone(), text)));
+    let sources = Sources::from_iter(text.map(|text| (input.name.clone(), text.into_owned())));
     match result {
         Ok(disassembly) => {
             report::note(&format!("read {} as {}, for {}", input.name, disassembly.detected, disassembly.target));
@@ -114,7 +116,11 @@ pub fn disasm(disasm: &Disasm, output: &Output) -> Result<(), Stop> {
 }
 
 pub fn explain(explain: &Explain, output: &Output) -> Result<(), Stop> {
-    let text = if explain.text == ["-"] { decode(&Input::read(Path::new("-"))?.bytes) } else { explain.text.join(" ") };
+    let text = if explain.text == ["-"] {
+        decode(&Input::read(Path::new("-"))?.bytes).into_owned()
+    } else {
+        explain.text.join(" ")
+    };
     let target = choose_target(&explain.target, text.as_bytes())?;
     let explained = target.explain(&text, explain.from);
     let sources = Sources::from([(String::new(), text)]);
@@ -136,14 +142,14 @@ pub fn explain(explain: &Explain, output: &Output) -> Result<(), Stop> {
 
 pub fn info(info: &Info, output: &Output) -> Result<(), Stop> {
     let input = Input::read(&info.file)?;
-    let container = opscope::inspect(input.text().as_ref().map_or(&input.bytes[..], String::as_bytes))?;
+    let container = opscope::inspect(input.text().as_ref().map_or(&input.bytes[..], |text| text.as_bytes()))?;
     output.write(if info.json { to_json(&container)? + "\n" } else { terminal::container(&container) })
 }
 
 pub fn link(link: &Link, output: &Output) -> Result<(), Stop> {
     let input = Input::read(&link.file)?;
     let text = input.text();
-    let contents = text.as_ref().map_or(&input.bytes[..], String::as_bytes);
+    let contents = text.as_ref().map_or(&input.bytes[..], |text| text.as_bytes());
     let target = choose_target(&link.target, contents)?;
     let mut state = opscope_model::link::Link {
         target: target.name(),

@@ -3,6 +3,7 @@
 use crate::report::Stop;
 use opscope::Diagnostic;
 use opscope_model::limits;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -21,8 +22,10 @@ impl Input {
     }
 
     /// The contents, unless they are binary.
-    pub fn text(&self) -> Option<String> {
-        Some(decode(&self.bytes)).filter(|text| opscope_model::is_text(text))
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        let text_of = |bytes| Some(decode(bytes)).filter(|text| opscope_model::is_text(text));
+        // The start of machine code gives it away, and decoding all of it would take long.
+        text_of(&self.bytes[..self.bytes.len().min(1 << 16)]).and_then(|_| text_of(&self.bytes))
     }
 }
 
@@ -32,8 +35,8 @@ pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     if bytes.len() > limits::INPUT_BYTES { Err(io::Error::other(limits::INPUT_TOO_LARGE)) } else { Ok(bytes) }
 }
 
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Standard output, or the file after `-o`.

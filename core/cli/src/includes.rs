@@ -30,7 +30,7 @@ impl Includes<'_> {
     ) -> (Assembly, Vec<Included>) {
         let includes = Includes { folders, read: RefCell::default() };
         let read_include = |name: &str, including: &str| {
-            includes.read(name, including, true).map(|(path, bytes)| (path, decode(&bytes)))
+            includes.read(name, including, true).map(|(path, bytes)| (path, decode(&bytes).into_owned()))
         };
         let read_binary = |name: &str, including: &str| includes.read(name, including, false).map(|(_, bytes)| bytes);
         let mut options = options;
@@ -46,7 +46,8 @@ impl Includes<'_> {
             [beside.clone(), name.into()].into_iter().chain(self.folders.iter().map(|folder| folder.join(name)));
         let path = paths.find(|path| path.exists()).unwrap_or(beside);
         let bytes = File::open(&path).and_then(read_limited).map_err(|cause| cause.to_string())?;
-        let (path, bytes) = (path.display().to_string(), if is_source { decode(&bytes).into_bytes() } else { bytes });
+        let (path, bytes) =
+            (path.display().to_string(), if is_source { decode(&bytes).into_owned().into_bytes() } else { bytes });
         self.read.borrow_mut().push(Included {
             name: name.to_owned(),
             path: path.clone(),

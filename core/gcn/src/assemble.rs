@@ -3,7 +3,7 @@
 use crate::code_object::{self, descriptor, metadata};
 use crate::device::{Device, Generation, Gpu};
 use crate::dialect::{TARGET, dialect};
-use crate::instruction::{self, RAW, WORD_BYTES};
+use crate::instruction::{self, Kept, RAW, WORD_BYTES};
 use crate::listing::ListingState;
 use crate::operand::{Register, VGPR, read_register};
 use crate::scope::LlvmScope;
@@ -32,7 +32,7 @@ pub fn assemble(gpu: Gpu, input: Input) -> Assembled {
 
 struct Llvm<'a> {
     gpu: Gpu,
-    memo: &'a Memo<instruction::Assembled>,
+    memo: &'a Memo<Kept>,
     counts_registers: bool,
     has_started: bool,
     listing: ListingState,
@@ -99,11 +99,11 @@ impl Backend for Llvm<'_> {
             if !assembler.is_highlighting() && !self.counts_registers {
                 assembled.tokens.retain(is_literal);
             }
-            Ok(assembled)
+            Ok(Kept::from(assembled))
         };
         let encoded = self.memo.get_or(assembler, statement, |_| true, encode);
         match (encoded, scope.reference.take()) {
-            (Ok(instruction::Assembled { form, bytes, tokens, .. }), reference) => {
+            (Ok(Kept { form, bytes, tokens }), reference) => {
                 let name = form.mnemonic;
                 if let Some(reference) = reference.filter(|_| bytes.len() > WORD_BYTES) {
                     assembler.add_fixup(reference, WORD_BYTES, WORD_BYTES);
@@ -121,7 +121,7 @@ impl Backend for Llvm<'_> {
                         _ => {}
                     }
                 }
-                assembler.emit(RowKind::Instruction, name, &bytes, Some(statement.span), tokens);
+                assembler.emit(RowKind::Instruction, name, &bytes, Some(statement.span), tokens.into());
                 self.listing.assembled(bytes);
             }
             (Err(failure), _) => {

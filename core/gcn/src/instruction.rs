@@ -32,7 +32,20 @@ impl DerefMut for Bytes {
     }
 }
 
+/// What emitting an instruction takes. It is small, as there is one for each line between passes.
 #[derive(Clone)]
+pub struct Kept {
+    pub form: &'static Form,
+    pub bytes: Bytes,
+    pub tokens: Box<[Token]>,
+}
+
+impl From<Assembled> for Kept {
+    fn from(Assembled { form, bytes, tokens, .. }: Assembled) -> Kept {
+        Kept { form, bytes, tokens: tokens[..].into() }
+    }
+}
+
 pub struct Assembled {
     pub form: &'static Form,
     /// As its text gave it, with any bits above the instruction.

@@ -127,15 +127,15 @@ impl Target {
     fn disassemble_module(&self, module: &Module, options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
         if options.window != Window::default() {
             let message =
-                format!("a {} says where its code is, so an offset, length or base does not apply", module.format);
+                format!("this {} says where its code is, so an offset, length or base does not apply", module.format);
             return Err(Diagnostic::error(message));
         }
         // Another level of the family may read it, with a warning; a GPU that opscope does not know may not.
         module.target.as_deref().map(Target::new).transpose()?;
         let kernel = options.kernel.map(|name| find_kernel(module, name)).transpose()?;
         let detected = match module.kernels.len() {
-            0 => format!("a {}", module.format),
-            kernels => format!("a {} with {}", module.format, count(kernels, "kernel")),
+            0 => format!("{} {}", article(module.format), module.format),
+            kernels => format!("{} {} with {}", article(module.format), module.format, count(kernels, "kernel")),
         };
         self.write_source(module, kernel, detected, options)
     }
@@ -159,6 +159,10 @@ impl Target {
             diagnostics: listing.diagnostics
         }))
     }
+}
+
+fn article(noun: &str) -> &'static str {
+    if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }
 }
 
 fn cut(bytes: &[u8], window: Window) -> Result<&[u8], Diagnostic> {

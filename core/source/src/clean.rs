@@ -39,7 +39,11 @@ impl Clean {
         match c {
             '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\x1a' => {}
             '\u{2212}' | '\u{2010}'..='\u{2013}' => self.text.push('-'),
-            '\u{2014}' => self.text.push_str("--"),
+            '\u{2014}' => {
+                self.text.push_str("--");
+                // No offset may fall inside the character.
+                self.anchors.push((start + 1, at + c.len_utf8()));
+            }
             '\u{2018}' | '\u{2019}' => self.text.push('\''),
             '\u{201c}' | '\u{201d}' => self.text.push('"'),
             '\r' | '\u{2028}' | '\u{2029}' => self.text.push('\n'),

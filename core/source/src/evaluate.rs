@@ -117,7 +117,11 @@ impl Assembler<'_> {
 
     /// The registers that the name at `at` stands for, and where the name ends.
     pub fn register_range(&self, text: &str, at: usize) -> Option<(RegisterRange, usize)> {
-        let name = text.get(at..).map(|rest| &rest[..path_length(rest)]).filter(|name| !name.is_empty())?;
+        let name = text
+            .get(at..)
+            .filter(|_| self.symbols.has_registers)
+            .map(|rest| &rest[..path_length(rest)])
+            .filter(|name| !name.is_empty())?;
         self.note_context_read();
         Some((self.symbols.definition(&self.symbols.defined_key(name)?)?.registers?, at + name.len()))
     }
@@ -159,7 +163,10 @@ impl Assembler<'_> {
     pub(crate) fn known_number(&self, argument: Statement) -> Result<i128, Problem> {
         let is_pending = Cell::new(false);
         let note = |key: &str| is_pending.set(is_pending.get() || (key != "." && self.symbols.is_pending(key)));
-        let number = self.value_noting(argument, &note)?.number;
+        let Value { number, section, .. } = self.value_noting(argument, &note)?;
+        if section.is_some() && self.dialect.is_clrx {
+            return Err(Problem::error(argument.span, "this is an address, and not a number"));
+        }
         let early =
             || Problem::error(argument.span, "this must be known here, but it uses a name that is defined later");
         if is_pending.get() { Err(early()) } else { Ok(number) }

@@ -57,7 +57,9 @@ struct Site {
 
 pub(crate) struct File {
     pub name: String,
-    pub clean: Clean,
+    /// The clean text, taken out of `clean`.
+    pub text: Rc<String>,
+    clean: Clean,
     pub lexed: Rc<Lexed>,
     line_starts: OnceCell<Vec<usize>>,
 }
@@ -76,9 +78,10 @@ impl Files {
             return Ok(index as u32 + 1);
         }
         self.count_input(text.len())?;
-        let clean = Clean::new(text);
-        let lexed = Rc::new(lex(&clean.text, dialect));
-        self.files.push(Rc::new(File { name: name.to_owned(), clean, lexed, line_starts: OnceCell::new() }));
+        let mut clean = Clean::new(text);
+        let text = Rc::new(std::mem::take(&mut clean.text));
+        let lexed = Rc::new(lex(&text, dialect));
+        self.files.push(Rc::new(File { name: name.to_owned(), text, clean, lexed, line_starts: OnceCell::new() }));
         Ok(self.files.len() as u32 - 1)
     }
 
@@ -118,8 +121,7 @@ impl Files {
 
     pub fn place(&self, span: Span) -> Place {
         let (file, span) = (&self.files[span.file as usize], span.written());
-        let starts =
-            file.line_starts.get_or_init(|| file.clean.text.match_indices('\n').map(|(at, _)| at + 1).collect());
+        let starts = file.line_starts.get_or_init(|| file.text.match_indices('\n').map(|(at, _)| at + 1).collect());
         let [start, end] = self.offsets(span);
         build!(Place { file: file.name.clone(), start, end, line: starts.partition_point(|&at| at <= span.start) + 1 })
     }

@@ -1,6 +1,7 @@
 use crate::literal::character;
 use crate::{Dialect, Span};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// A statement or a part of one, which knows where it came from.
 #[derive(Clone, Copy, Debug)]
@@ -169,28 +170,36 @@ pub(crate) enum Origin {
 
 pub(crate) struct Piece {
     pub kind: PieceKind,
-    pub range: Range<usize>,
+    range: [u32; 2],
     pub origin: Origin,
 }
 
 impl Piece {
-    fn new(kind: PieceKind, range: Range<usize>) -> Piece {
-        Piece { kind, origin: Origin::At(range.start as u32), range }
+    pub fn new(kind: PieceKind, range: Range<usize>) -> Piece {
+        Piece { kind, range: [range.start as u32, range.end as u32], origin: Origin::At(range.start as u32) }
+    }
+
+    pub fn with_origin(self, origin: Origin) -> Piece {
+        Piece { origin, ..self }
+    }
+
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.range[0] as usize..self.range[1] as usize
     }
 }
 
 /// A text cut into statements and comments.
-#[derive(Default)]
 pub(crate) struct Lexed {
     /// The text with spaces in place of its comments.
-    pub code: String,
+    pub code: Rc<String>,
     /// A comment inside a statement comes after the statement.
     pub pieces: Vec<Piece>,
 }
 
 /// The text with spaces in place of its comments.
 pub fn without_comments(text: &str, dialect: &Dialect) -> String {
-    lex(text, dialect).code
+    Rc::unwrap_or_clone(lex(&Rc::new(text.to_owned()), dialect).code)
 }
 
 /// The lines that start with a dot, from the dot on. It is quick where there are few.
@@ -201,7 +210,7 @@ pub fn directive_lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
+pub(crate) fn lex(text: &Rc<String>, dialect: &Dialect) -> Lexed {
     let bytes = text.as_bytes();
     let mut starts_comment = [false; 256];
     let openers = dialect.line_comments.iter().chain(dialect.block_comments.iter().map(|(open, _)| open));
@@ -212,7 +221,7 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
     let marks = b"\n\"'\\".iter().copied().chain(dialect.separator).chain(dialect.blocks.first().map(|_| b'.'));
     marks.for_each(|byte| is_special[usize::from(byte)] = true);
 
-    let mut lexed = Lexed { code: String::with_capacity(text.len()), pieces: Vec::new() };
+    let (mut code, mut pieces) = (String::new(), Vec::<Piece>::new());
     let (mut at, mut follows_code, mut open_statement) = (0, false, None);
     // Inside a block, its closing directive, and whether the line has had a quote, after which nothing is a comment.
     let (mut closing, mut is_quoted): (Option<&str>, bool) = (None, false);
@@ -234,17 +243,17 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
         let comment =
             if starts_comment[usize::from(byte)] && !is_quoted { comment_length(&text[at..], dialect) } else { None };
         if let Some((length, is_closed)) = comment {
-            lexed.code.push_str(&text[lexed.code.len()..at]);
-            lexed.code.extend(std::iter::repeat_n(' ', length));
+            code.push_str(&text[code.len()..at]);
+            code.extend(std::iter::repeat_n(' ', length));
             let kind = if is_closed { PieceKind::Comment { follows_code } } else { PieceKind::UnclosedComment };
-            lexed.pieces.push(Piece::new(kind, at..at + length));
+            pieces.push(Piece::new(kind, at..at + length));
             if closing.is_none() && bytes[at..at + length].contains(&b'\n') {
                 (open_statement, follows_code) = (None, false);
             }
             at += length;
         } else if let Some(length) = continuation_length(&bytes[at..]).filter(|_| dialect.is_clrx) {
-            lexed.code.push_str(&text[lexed.code.len()..at]);
-            lexed.code.extend(std::iter::repeat_n(' ', length));
+            code.push_str(&text[code.len()..at]);
+            code.extend(std::iter::repeat_n(' ', length));
             at += length;
         } else if closing.is_some() && byte == b'\n' {
             at += 1;
@@ -255,8 +264,8 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
             at += 1 + bytes[at + 1..].iter().take_while(|byte| **byte == b' ').count();
         } else {
             let index = *open_statement.get_or_insert_with(|| {
-                lexed.pieces.push(Piece::new(PieceKind::Statement, at..at));
-                lexed.pieces.len() - 1
+                pieces.push(Piece::new(PieceKind::Statement, at..at));
+                pieces.len() - 1
             });
             at += match byte {
                 b'"' => string_length(&bytes[at..]),
@@ -266,11 +275,14 @@ pub(crate) fn lex(text: &str, dialect: &Dialect) -> Lexed {
                     bytes[at..=at + run].trim_ascii_end().len()
                 }
             };
-            (lexed.pieces[index].range.end, follows_code) = (at, true);
+            (pieces[index].range[1], follows_code) = (at as u32, true);
         }
     }
-    lexed.code.push_str(&text[lexed.code.len()..]);
-    lexed
+    if code.is_empty() {
+        return Lexed { code: Rc::clone(text), pieces };
+    }
+    code.push_str(&text[code.len()..]);
+    Lexed { code: code.into(), pieces }
 }
 
 /// The length of the comment that `text` starts with, and whether it is closed.

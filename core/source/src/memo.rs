@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 /// What instructions assembled to, where that depended on their text alone. It spares the later passes most of their work.
 pub struct Memo<T> {
     /// By offset in the main source, rising.
-    entries: RefCell<Vec<(usize, T)>>,
+    entries: RefCell<Vec<(u32, T)>>,
     next: Cell<usize>,
 }
 
@@ -23,7 +23,7 @@ impl<T: Clone + 'static> Memo<T> {
         is_current: impl FnOnce(&T) -> bool,
         encode: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let (start, mut entries) = (statement.span.start, self.entries.borrow_mut());
+        let (start, mut entries) = (statement.span.start as u32, self.entries.borrow_mut());
         if !statement.span.is_in_main_text() || assembler.recall.is_some() {
             return assembler.recalled(statement.text, is_current, encode);
         }

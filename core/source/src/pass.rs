@@ -27,8 +27,8 @@ impl Script {
             Origin::At(start) => (start as usize, None),
             Origin::Edited(written) => (0, Some(written)),
         };
-        let span = Span { file: self.file, start, end: start + piece.range.len(), expansion, edited };
-        (piece.kind, Statement { text: &self.lexed.code[piece.range.clone()], span })
+        let span = Span { file: self.file, start, end: start + piece.range().len(), expansion, edited };
+        (piece.kind, Statement { text: &self.lexed.code[piece.range()], span })
     }
 }
 
@@ -126,7 +126,7 @@ impl Pass<'_, '_, '_> {
                 PieceKind::Comment { follows_code } => {
                     self.assembler.highlight(piece.span, Style::Comment);
                     let file = self.assembler.files.get(script.file);
-                    let comment = Statement { text: &file.clean.text[piece.span.start..piece.span.end], ..piece };
+                    let comment = Statement { text: &file.text[piece.span.start..piece.span.end], ..piece };
                     if !frame.is_skipping() {
                         self.backend.comment(self.assembler, comment, follows_code);
                     }

@@ -3,8 +3,8 @@
 use crate::scopes::Scopes;
 use crate::{Dialect, Span, Value};
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Registers that a symbol stands for, in the family's own numbering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,15 +54,18 @@ struct Entry {
 pub(crate) struct Symbols {
     is_gnu: bool,
     is_clrx: bool,
-    current: BTreeMap<String, Entry>,
-    previous: BTreeMap<String, Entry>,
+    current: HashMap<String, Entry>,
+    previous: HashMap<String, Entry>,
+    previous_keys: OnceCell<Vec<String>>,
     /// The keys that were looked for in the pass before, and whether each was taken as the one meant.
-    asked_ahead: RefCell<BTreeMap<String, bool>>,
+    asked_ahead: RefCell<HashMap<String, bool>>,
     /// The addresses of sections in this pass and the one before, and whether any was needed.
     places: [BTreeMap<usize, u64>; 2],
     needs_places: Cell<bool>,
     /// How often each numbered label has been defined.
     numbered: BTreeMap<String, usize>,
+    /// Whether any symbol has stood for registers.
+    pub has_registers: bool,
     pub scopes: Scopes,
     /// While this is set, labels are stored as `NAME SCOPE`, which no source can spell.
     pub label_scope: Option<usize>,
@@ -78,6 +81,10 @@ pub(crate) fn is_label_number(text: &str) -> bool {
 
 fn without_label_scope(key: &str) -> &str {
     key.split_once(' ').map_or(key, |(name, _)| name)
+}
+
+fn sorted_keys(entries: &HashMap<String, Entry>) -> impl Iterator<Item = &str> {
+    entries.keys().map(String::as_str).collect::<BTreeSet<_>>().into_iter()
 }
 
 impl Symbols {
@@ -190,6 +197,7 @@ impl Symbols {
 
     /// Only a variable may be set again. The error is the earlier definition.
     pub fn define(&mut self, key: &str, definition: Definition) -> Result<(), Span> {
+        self.has_registers |= definition.registers.is_some();
         let changes = self.changes.get_mut();
         let Some(entry) = self.current.get_mut(key) else {
             *changes += 1;
@@ -224,15 +232,21 @@ impl Symbols {
         Some(self.places[1].get(&to)?.wrapping_sub(*self.places[1].get(&from)?) as i64)
     }
 
+    /// The names of the pass before, in order, so that a suggestion is the same each time.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let is_visible =
-            |key: &&String| !key.contains(' ') || self.label_key(without_label_scope(key)).as_ref() == Some(key);
-        self.current.keys().chain(self.previous.keys()).filter(is_visible).map(|key| without_label_scope(key))
+            |key: &&str| !key.contains(' ') || self.label_key(without_label_scope(key)).as_deref() == Some(key);
+        self.previous_keys
+            .get_or_init(|| sorted_keys(&self.previous).map(str::to_owned).collect())
+            .iter()
+            .map(String::as_str)
+            .filter(is_visible)
+            .map(without_label_scope)
     }
 
     pub fn labels(&self) -> impl Iterator<Item = (&str, Value)> {
-        self.current.iter().filter_map(|(key, entry)| {
-            Some((without_label_scope(key), entry.now.as_ref().filter(|it| it.kind == Kind::Label)?.value?))
+        sorted_keys(&self.current).filter_map(|key| {
+            Some((without_label_scope(key), self.definition(key).filter(|it| it.kind == Kind::Label)?.value?))
         })
     }
 
@@ -247,7 +261,10 @@ impl Symbols {
             (&entry.firsts, entry.now.as_ref().and_then(Definition::operand))
         }
         let asked = self.asked_ahead.borrow();
-        let key = asked.keys().find(|key| self.current.get(*key).map(history) != self.previous.get(*key).map(history));
+        let key = asked
+            .keys()
+            .filter(|key| self.current.get(*key).map(history) != self.previous.get(*key).map(history))
+            .min();
         let has_moved = self.needs_places.get() && self.places[0] != self.places[1];
         let key = key.map(String::as_str).or(has_moved.then_some("."))?;
         Some((without_label_scope(key).to_owned(), self.definition(key).map(|definition| definition.span)))

@@ -17,7 +17,8 @@ use std::path::Path;
 /// The name and the text of a file.
 fn read_text(path: &Path) -> Result<(String, String), Diagnostic> {
     let input = Input::read(path)?;
-    let text = input.text().ok_or_else(|| Diagnostic::error(format!("{} is binary, not text", input.name)))?;
+    let text =
+        input.text().ok_or_else(|| Diagnostic::error(format!("{} is binary, not text", input.name)))?.into_owned();
     Ok((input.name, text))
 }
 

@@ -135,7 +135,7 @@ impl<'b> Matcher<'b> {
                     self.furthest.as_mut()?.absent(state.at, Some(node));
                     return None;
                 }
-                Step::Peek { text, node } => drop(self.literal(node, text, &state)?),
+                Step::Peek { text, node } => _ = self.literal(node, text, &state)?,
                 Step::Set { mask, value } => state.assign(mask, value).then_some(())?,
                 Step::Fixed { field, value, text, starts, node } => {
                     let span = self.is_worth_trying(starts, &state).then(|| self.literal(node, text, &state))??;

@@ -4,7 +4,7 @@ use super::formats::{Formats, Registers};
 use super::scope::ClrxScope;
 use super::{Chip, instruction};
 use crate::assemble::{BASE, raw_instruction, set_base};
-use crate::instruction::{Assembled, RAW, WORD_BYTES};
+use crate::instruction::{Kept, RAW, WORD_BYTES};
 use crate::operand::reading;
 use opscope_encoding::Failure;
 use opscope_family::problem;
@@ -32,13 +32,13 @@ pub fn assemble(chip: Chip, input: Input) -> opscope_source::Assembled {
     opscope_source::assemble(input, &LANGUAGE, backend)
 }
 
-/// An instruction, and the level and switches that it was read with.
+/// An instruction. Its setting is the level and switches that it was read with, and whether its registers were counted.
 #[derive(Clone)]
 struct Encoded {
-    assembled: Assembled,
+    kept: Kept,
     warning: Option<Box<Failure>>,
     used: Registers,
-    setting: (u8, u8),
+    setting: (u8, u8, bool),
 }
 
 struct Clrx<'a> {
@@ -111,17 +111,22 @@ impl Backend for Clrx<'_> {
             return;
         }
         let (device, scope) = (self.formats.chip().device(), ClrxScope::new(assembler, self.switches));
-        let setting = (device.level as u8, self.switches);
+        let counts_registers = self.formats.has_kernels();
+        let setting = (device.level as u8, self.switches, counts_registers);
         let encode = || {
             let (mut assembled, warning) = instruction::encode(device, statement.text, &scope)?;
-            let used = instruction::registers(device, statement.text, &assembled, &scope);
+            let used = if counts_registers {
+                instruction::registers(device, statement.text, &assembled, &scope)
+            } else {
+                Registers::default()
+            };
             if !assembler.is_highlighting() {
                 assembled.tokens.clear();
             }
-            Ok(Encoded { assembled, warning: warning.map(Box::new), used, setting })
+            Ok(Encoded { kept: assembled.into(), warning: warning.map(Box::new), used, setting })
         };
         match (self.memo.get_or(assembler, statement, |known| known.setting == setting, encode), scope.address.get()) {
-            (Ok(Encoded { assembled: Assembled { form, mut bytes, tokens, .. }, warning, used, .. }), address) => {
+            (Ok(Encoded { kept: Kept { form, mut bytes, tokens }, warning, used, .. }), address) => {
                 self.formats.note_registers(assembler, used);
                 if let Some(Failure { span, message, notes, .. }) = warning.map(|warning| *warning) {
                     assembler.report(Problem::warning(statement.part(span).span, message).with_notes(notes));
@@ -132,7 +137,7 @@ impl Backend for Clrx<'_> {
                         Err(problem) => assembler.report(problem),
                     }
                 }
-                assembler.emit(RowKind::Instruction, form.mnemonic, &bytes, Some(statement.span), tokens);
+                assembler.emit(RowKind::Instruction, form.mnemonic, &bytes, Some(statement.span), tokens.into());
             }
             (Err(failure), _) => {
                 assembler.report(problem(assembler, statement, failure));

@@ -73,7 +73,9 @@ impl Evaluator<'_> {
             (Operator::Compare { .. }, one, other) if one == other => 0,
             (Operator::And, 1, 0) if b == 0xffff_ffff => return half(AddressPart::Low),
             (Operator::And, 0, 1) if a == 0xffff_ffff => return self.apply(operator, right, left),
-            (Operator::Remainder | Operator::UnsignedRemainder, 1, 0) if b == 1 << 32 => return half(AddressPart::Low),
+            (Operator::Remainder | Operator::UnsignedRemainder, 1, 0) if b != 0 && b as u32 == 0 => {
+                return half(AddressPart::Low);
+            }
             (Operator::ShiftRight, 1, 0) if b == 32 => return half(AddressPart::High),
             (Operator::Divide | Operator::UnsignedDivide, 1, 0) if b == 1 << 32 => return half(AddressPart::High),
             (Operator::ShiftLeft, weight, 0) if (0..64).contains(&b) => weight << b,

@@ -5,6 +5,7 @@ use crate::lexer::{Lexed, Origin, Piece, PieceKind, is_name_byte, lex};
 use crate::pass::{Pass, Script};
 use crate::{Assembler, Span, Statement};
 use opscope_model::limits;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// Names, and the text for each.
@@ -23,43 +24,43 @@ fn locals_of(statement: Statement<'_>) -> Option<(usize, &str)> {
 impl Pass<'_, '_, '_> {
     /// The body with its names replaced. `count` is for `\+`: how often this body has run before.
     pub(super) fn substitute(&mut self, body: &Script, mut bindings: Bindings, count: usize, site: Span) -> Script {
-        let (mut made, dialect) = (Lexed::default(), self.assembler.dialect);
+        let (mut code, mut pieces, dialect) = (String::new(), Vec::new(), self.assembler.dialect);
         let may_split =
             bindings.iter().any(|(_, value)| dialect.separator.is_some_and(|it| value.as_bytes().contains(&it)));
         for index in body.pieces.clone() {
-            let ((kind, statement), start) = (body.piece(index, None), made.code.len());
+            let ((kind, statement), start) = (body.piece(index, None), code.len());
             if kind != PieceKind::Statement {
                 self.spend(1, 0, site);
                 continue;
             }
             let locals = Some(statement).filter(|_| self.macros.is_alternate).and_then(locals_of);
             let kept = locals.map_or(statement.text.len(), |(start, _)| start);
-            self.replace_names(&statement.text[..kept], &bindings, count, &mut made.code);
+            self.replace_names(&statement.text[..kept], &bindings, count, &mut code);
             locals.into_iter().for_each(|(_, names)| self.add_locals(names, &mut bindings));
-            if !self.spend(bindings.len() / 64, statement.text.len().max(made.code.len() - start), site) {
+            if !self.spend(bindings.len() / 64, statement.text.len().max(code.len() - start), site) {
                 break;
             }
-            let (text, written) = (&made.code[start..], statement.span.written());
+            let (text, written) = (&code[start..], statement.span.written());
             if text == statement.text {
-                made.pieces.push(Piece {
-                    kind,
-                    range: start..made.code.len(),
-                    origin: body.lexed.pieces[index].origin,
-                });
+                pieces.push(Piece::new(kind, start..code.len()).with_origin(body.lexed.pieces[index].origin));
                 continue;
             }
             let origin = Origin::Edited([written.start as u32, written.end as u32]);
-            let mut push = |range: std::ops::Range<usize>| {
-                made.pieces.push(Piece { kind, range: start + range.start..start + range.end, origin })
+            let mut push = |range: Range<usize>| {
+                pieces.push(Piece::new(kind, start + range.start..start + range.end).with_origin(origin))
             };
             if may_split {
-                lex(text, dialect).pieces.into_iter().filter(|it| it.kind == kind).for_each(|it| push(it.range));
+                lex(&Rc::new(text.to_owned()), dialect)
+                    .pieces
+                    .into_iter()
+                    .filter(|it| it.kind == kind)
+                    .for_each(|it| push(it.range()));
             } else {
                 let spaces = text.len() - text.trim_ascii_start().len();
                 push(spaces..spaces + text.trim_ascii().len());
             }
         }
-        Script { pieces: 0..made.pieces.len(), lexed: Rc::new(made), file: body.file }
+        Script { pieces: 0..pieces.len(), lexed: Rc::new(Lexed { code: code.into(), pieces }), file: body.file }
     }
 
     /// Gives each name a text that nothing else has.
@@ -112,7 +113,7 @@ pub(crate) fn explain_problems(assembler: &mut Assembler, known: usize, statemen
     let is_own = |span: Span| span.edited == statement.span.edited && span.expansion == statement.span.expansion;
     for problem in assembler.problems.list.iter_mut().skip(known).filter(|problem| is_own(problem.span)) {
         let (whole, file) = (statement.span.written(), assembler.files.get(statement.span.file));
-        let (old, new) = (&file.clean.text[whole.start..whole.end], statement.text);
+        let (old, new) = (&file.text[whole.start..whole.end], statement.text);
         let same_start = old.bytes().zip(new.bytes()).take_while(|(one, other)| one == other).count();
         let same_end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(one, other)| one == other).count();
         let same_end = same_end.min(old.len().min(new.len()) - same_start);

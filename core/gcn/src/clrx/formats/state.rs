@@ -236,6 +236,10 @@ impl Formats {
     }
 
     /// Counts what an instruction writes towards the kernels that it belongs to.
+    pub fn has_kernels(&self) -> bool {
+        !self.program.kernels.is_empty()
+    }
+
     pub fn note_registers(&mut self, assembler: &mut Assembler, registers: Registers) {
         Context { assembler, program: &mut self.program }.note_registers(registers);
     }
