@@ -69,6 +69,17 @@ pub fn spellable(name: &str) -> String {
     if is_usable { plain } else { format!("_{plain}") }
 }
 
+/// In double quotes.
+pub fn string(bytes: &[u8]) -> String {
+    let escape = |byte: &u8| match *byte {
+        b'\n' => "\\n".to_owned(),
+        b'"' | b'\\' => format!("\\{}", char::from(*byte)),
+        b' '..=b'~' => char::from(*byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
+}
+
 pub fn spell(Reference { symbol, specifier, addend }: &Reference) -> String {
     format!("{}{specifier}{}", spellable(symbol), if *addend == 0 { String::new() } else { format!("{addend:+}") })
 }

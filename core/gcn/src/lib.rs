@@ -9,6 +9,7 @@ mod device;
 mod dialect;
 mod disassemble;
 mod dump;
+mod elf;
 mod explain;
 mod format;
 mod instruction;

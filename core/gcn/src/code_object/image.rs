@@ -1,11 +1,12 @@
 //! The sections and segments of a shared object, placed where ld.lld places them.
 
-use super::pack;
+use crate::elf::{Elf, Section, Segment};
 use object::elf::*;
 
 const PAGE: u64 = 0x1000;
 const HEADER_SIZE: u64 = 64;
 const SEGMENT_SIZE: u64 = 56;
+const SECTION_SIZE: u64 = 64;
 
 /// In the order of the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,18 +114,16 @@ impl Image {
         }
     }
 
-    fn segments(&self) -> Vec<Vec<u8>> {
-        let header = |kind: u32, flags: u32, [offset, address, file_size, size]: [u64; 4], alignment: u64| {
-            pack(&[
-                (kind.into(), 4),
-                (flags.into(), 4),
-                (offset, 8),
-                (address, 8),
-                (address, 8),
-                (file_size, 8),
-                (size, 8),
-                (alignment, 8),
-            ])
+    fn segments(&self) -> Vec<Segment> {
+        let header = |kind: u32, flags: u32, [offset, address, file_size, size]: [u64; 4], alignment: u64| Segment {
+            kind,
+            flags,
+            offset,
+            address,
+            physical_address: address,
+            file_size,
+            size,
+            alignment,
         };
         let over = |kind: u32, flags: u32, alignment: u64, holds: &dyn Fn(Class) -> bool| {
             let sections: Vec<&Output> = self.0.iter().filter(|section| holds(section.class)).collect();
@@ -143,68 +142,41 @@ impl Image {
             over(PT_NOTE, PF_R, 1, &|class| class == Class::Note),
         ];
         let loads = [Class::Note, Class::Code, Class::Relocated, Class::Data].map(load);
-        let mut segments: Vec<Vec<u8>> = loads.into_iter().chain(others).flatten().collect();
+        let mut segments: Vec<Segment> = loads.into_iter().chain(others).flatten().collect();
         let size = SEGMENT_SIZE * (segments.len() as u64 + 1);
         segments.insert(0, header(PT_PHDR, PF_R, [HEADER_SIZE, HEADER_SIZE, size, size], 8));
         segments
     }
 
-    pub fn file(mut self, abi_version: u8, flags: u32) -> Vec<u8> {
-        let names = self.0.iter().flat_map(|section| section.name.bytes().chain([0]));
-        let names: Vec<u8> = [0].into_iter().chain(names).collect();
-        self.get(".shstrtab").into_iter().for_each(|section| section.bytes = names.clone());
-        let (segments, mut file, mut headers, mut name) = (self.segments(), Vec::new(), vec![0; 64], 1);
-        for section in &self.0 {
-            let is_loaded = section.class != Class::Unloaded;
-            let offset =
-                if is_loaded { section.offset } else { (file.len() as u64).next_multiple_of(section.alignment) };
-            file.resize(offset as usize, 0);
-            file.extend(section.bytes.iter().filter(|_| section.class.is_stored()));
-            let flags = section.class.flags().0 | if section.entry_size == 1 { SHF_MERGE | SHF_STRINGS } else { 0 };
-            let link = if section.link.is_empty() { 0 } else { self.index(section.link) };
-            headers.extend(pack(&[
-                (name, 4),
-                (section.kind.into(), 4),
-                (flags.into(), 8),
-                (section.address, 8),
-                (offset, 8),
-            ]));
-            headers.extend(pack(&[
-                (section.bytes.len() as u64, 8),
-                (link, 4),
-                (section.info, 4),
-                (section.alignment, 8),
-                (section.entry_size, 8),
-            ]));
-            name += section.name.len() as u64 + 1;
+    pub fn file(&self, abi_version: u8, flags: u32) -> Result<Vec<u8>, String> {
+        let names = self.index(".shstrtab") as usize;
+        let mut file = Elf { abi_version, flags, names, segments: self.segments(), ..header() };
+        for output in &self.0 {
+            let Output { kind, alignment, entry_size, info, address, offset, .. } = *output;
+            let flags = output.class.flags().0 | if entry_size == 1 { SHF_MERGE | SHF_STRINGS } else { 0 };
+            let link = if output.link.is_empty() { 0 } else { self.index(output.link) };
+            let stored = if output.class.is_stored() { &output.bytes[..] } else { &[] };
+            let (unstored, plain) = (
+                (output.bytes.len() - stored.len()) as u64,
+                Section::new(&output.name, kind, flags, alignment, stored),
+            );
+            file.add(Section { address, offset, link, info, entry_size, unstored, ..plain });
         }
-        file.resize(file.len().next_multiple_of(8), 0);
-        let start = [
-            [&ELFMAG[..], &[ELFCLASS64, ELFDATA2LSB, EV_CURRENT, super::read::OS_HSA, abi_version], &[0; 7]].concat(),
-            pack(&[
-                (ET_DYN.into(), 2),
-                (EM_AMDGPU.into(), 2),
-                (EV_CURRENT.into(), 4),
-                (0, 8),
-                (HEADER_SIZE, 8),
-                (file.len() as u64, 8),
-                (flags.into(), 4),
-            ]),
-            pack(
-                &[
-                    HEADER_SIZE,
-                    SEGMENT_SIZE,
-                    segments.len() as u64,
-                    64,
-                    self.0.len() as u64 + 1,
-                    self.index(".shstrtab"),
-                ]
-                .map(|number| (number, 2)),
-            ),
-            segments.concat(),
-        ]
-        .concat();
-        file[..start.len()].copy_from_slice(&start);
-        [file, headers].concat()
+        file.list_names();
+        let mut end = 0;
+        for (section, output) in file.sections.iter_mut().skip(1).zip(&self.0) {
+            if output.class == Class::Unloaded {
+                section.offset = u64::next_multiple_of(end, section.alignment);
+            }
+            end = section.offset + section.bytes.len() as u64;
+        }
+        file.table_offset = end.next_multiple_of(8);
+        let size = file.table_offset + SECTION_SIZE * file.sections.len() as u64;
+        file.placed_file(size)
     }
+}
+
+/// A code object with nothing in it yet.
+pub fn header<'a>() -> Elf<'a> {
+    Elf { os_abi: super::read::OS_HSA, ..Elf::new(true, ET_DYN, EM_AMDGPU) }
 }

@@ -1,6 +1,5 @@
 //! What the runtime needs to know of the kernels: YAML in a source, and MessagePack in an ELF note.
 
-use super::pack;
 use opscope_model::wording::quoted;
 use opscope_model::{RowKind, limits};
 use opscope_source::{Assembler, Problem, Statement};
@@ -9,7 +8,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 pub const BLOCK: (&str, &str) = (".amdgpu_metadata", ".end_amdgpu_metadata");
 const OWNER: &[u8] = b"AMDGPU\0\0";
-const NT_AMDGPU_METADATA: u64 = 32;
+const NT_AMDGPU_METADATA: u32 = 32;
 
 /// The keys whose values are text, even where they look like a number or a truth value.
 const TEXT_KEYS: [&str; 4] = [".name", ".symbol", ".type_name", ".language"];
@@ -45,9 +44,7 @@ fn note(document: &Value) -> Vec<u8> {
     let mut packed = Vec::new();
     // Writing to memory cannot fail.
     let _ = rmpv::encode::write_value(&mut packed, document);
-    let mut note = [&pack(&[(7, 4), (packed.len() as u64, 4), (NT_AMDGPU_METADATA, 4)]), OWNER, &packed].concat();
-    note.resize(note.len().next_multiple_of(4), 0);
-    note
+    crate::elf::note("AMDGPU", NT_AMDGPU_METADATA, &packed)
 }
 
 /// The document in a section that starts with the metadata's note.

@@ -17,8 +17,3 @@ pub const FORMAT: &str = "hsaco";
 /// ELF's ABI version counts from version 2 of the code object.
 const FIRST_VERSION: u8 = 2;
 const DEFAULT_VERSION: u8 = 6;
-
-/// Little-endian numbers, each with its size in bytes.
-fn pack(numbers: &[(u64, usize)]) -> Vec<u8> {
-    numbers.iter().flat_map(|(number, size)| number.to_le_bytes().into_iter().take(*size)).collect()
-}

@@ -4,7 +4,7 @@ use super::descriptor::{self, ENTRY_BYTES};
 use super::metadata;
 use super::read::{descriptor_at, place_of};
 use crate::dialect::CODE_FILL;
-use crate::disassemble::{Marks, Source, spell, unique_name};
+use crate::disassemble::{Marks, Source, spell, string, unique_name};
 use opscope_model::wording::count;
 use opscope_model::{Diagnostic, hex_words};
 use opscope_source::{Binding, LinkedSymbol, Module, Section, SectionTraits, SymbolKind, Visibility};
@@ -76,7 +76,7 @@ pub fn write_source(out: &mut Source, module: &Module) {
         attributes(named).iter().for_each(|line| out.writer.line(line));
         out.writer.line(&format!(".set {name}, {}", value.number as i64));
     }
-    module.linkage.makers.iter().for_each(|maker| out.writer.line(&format!(".ident {}", string(maker))));
+    module.linkage.makers.iter().for_each(|maker| out.writer.line(&format!(".ident {}", string(maker.as_bytes()))));
     let is_lost = |fixup: &&opscope_source::Fixup| fixup.size == 0;
     if let lost @ 1.. = module.linkage.fixups.iter().filter(is_lost).count() {
         out.writer.warn(Diagnostic::warning(format!(
@@ -104,17 +104,6 @@ fn as_declared(module: &Module) -> Vec<LinkedSymbol> {
     symbols.cloned().map(declared).collect()
 }
 
-fn string(text: &str) -> String {
-    let escaped = |byte: u8| {
-        if matches!(byte, b' '..=b'~') && !b"\"\\".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("\\{byte:03o}")
-        }
-    };
-    format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
-}
-
 fn heading(section: &Section, traits: &SectionTraits) -> String {
     let flags = [(traits.is_loaded, 'a'), (traits.is_writable, 'w'), (section.is_code, 'x')];
     let flags: String = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
@@ -128,7 +117,7 @@ fn heading(section: &Section, traits: &SectionTraits) -> String {
     let alignment = if traits.alignment > 0 { format!("\n.p2align {}", traits.alignment) } else { String::new() };
     match section.name.as_str() {
         ".text" => format!(".text{alignment}"),
-        name => format!(".section {}, \"{flags}\", @{kind}{alignment}", string(name)),
+        name => format!(".section {}, \"{flags}\", @{kind}{alignment}", string(name.as_bytes())),
     }
 }
 

@@ -1,6 +1,6 @@
 //! ELF's symbol tables, and the hash tables by which a loader searches one.
 
-use super::pack;
+use crate::elf::{self, words};
 use object::elf::{gnu_hash, hash};
 use opscope_source::{Binding, LinkedSymbol, Visibility};
 
@@ -14,23 +14,21 @@ pub fn is_exported(symbol: &LinkedSymbol) -> bool {
 
 /// The entries and the names of a symbol table. `place` gives a symbol's section index and its address.
 pub fn table(symbols: &[&LinkedSymbol], place: impl Fn(&LinkedSymbol) -> (u64, u64)) -> (Vec<u8>, Vec<u8>) {
-    let (mut entries, mut names) = (vec![0; 24], vec![0]);
-    for symbol in symbols {
-        let binding = if is_exported(symbol) { (symbol.binding as u64).max(Binding::Global as u64) } else { 0 };
-        let (section, address) = place(symbol);
-        entries.extend(pack(&[
-            (names.len() as u64, 4),
-            (binding << 4 | symbol.kind as u64, 1),
-            (symbol.visibility as u64, 1),
-        ]));
-        entries.extend(pack(&[(section, 2), (address, 8), (symbol.size, 8)]));
-        names.extend(symbol.name.bytes().chain([0]));
-    }
-    (entries, names)
-}
-
-fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
-    words.into_iter().flat_map(u32::to_le_bytes).collect()
+    let entry = |symbol: &&LinkedSymbol| {
+        let binding = if is_exported(symbol) { (symbol.binding as u8).max(Binding::Global as u8) } else { 0 };
+        let ((section, value), kind, other) = (place(symbol), symbol.kind as u8, symbol.visibility as u8);
+        elf::Symbol {
+            name: symbol.name.clone(),
+            value,
+            size: symbol.size,
+            binding,
+            kind,
+            other,
+            section: section as usize,
+        }
+    };
+    let (table, names) = super::image::header().symbol_table(&symbols.iter().map(entry).collect::<Vec<_>>(), 0);
+    (table.bytes.into_owned(), names)
 }
 
 /// Puts the symbols in the order that the GNU hash table needs, and gives that table.
@@ -45,18 +43,16 @@ pub fn gnu_hash_table(symbols: &mut [&LinkedSymbol]) -> Vec<u8> {
         let hash = gnu_hash(symbol.name.as_bytes());
         bloom[hash as usize / 64 % size] |= 1 << (hash % 64) | 1 << ((hash >> BLOOM_SHIFT) % 64);
         let start = &mut buckets[hash as usize % count];
-        *start = if *start == 0 { index as u32 + 1 } else { *start };
-        chains.push(hash & !1 | u32::from(symbols.get(index + 1).is_none_or(|next| bucket(next) != bucket(symbol))));
+        *start = if *start == 0 { index as u64 + 1 } else { *start };
+        chains.push(
+            u64::from(hash & !1) | u64::from(symbols.get(index + 1).is_none_or(|next| bucket(next) != bucket(symbol))),
+        );
     }
     let bloom = bloom.into_iter().flat_map(u64::to_le_bytes).collect();
-    [words([count as u32, first as u32, size as u32, BLOOM_SHIFT]), bloom, words(buckets), words(chains)].concat()
+    [words(&[count as u64, first as u64, size as u64, BLOOM_SHIFT.into()]), bloom, words(&buckets), words(&chains)]
+        .concat()
 }
 
 pub fn hash_table(symbols: &[&LinkedSymbol]) -> Vec<u8> {
-    let count = symbols.len() + 1;
-    let (mut buckets, mut chains) = (vec![0; count], vec![0]);
-    for (index, symbol) in (1..).zip(symbols) {
-        chains.push(std::mem::replace(&mut buckets[hash(symbol.name.as_bytes()) as usize % count], index));
-    }
-    words([count as u32; 2].into_iter().chain(buckets).chain(chains))
+    elf::hash_table(symbols.len() + 1, &mut symbols.iter().map(|symbol| hash(symbol.name.as_bytes())).enumerate())
 }

@@ -1,11 +1,11 @@
 //! The 256 bytes before an HSA kernel's code, `amd_kernel_code_t`.
 
-use super::elf::{number, words};
 use super::program::{Context, Owner, Role};
 use super::pseudo_op::PseudoOp;
 use super::registers::{self, FLAT_SCRATCH, LOCAL_SIZE, Registers, SCRATCH, VCC, XNACK_MASK};
 use super::settings::{Setting, Settings, Shape, bytes, setting};
 use crate::clrx::Chip::{self, *};
+use crate::elf::{number, words};
 use opscope_model::wording::count;
 use opscope_source::Problem;
 

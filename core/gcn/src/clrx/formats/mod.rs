@@ -2,7 +2,6 @@
 
 mod amd;
 mod amdcl2;
-mod elf;
 mod format;
 mod gallium;
 mod hsa;

@@ -1,11 +1,11 @@
 //! What every format keeps while a source is assembled: its kernels, sections, symbols and relocations.
 
-use super::elf::{self, SHT_NOBITS, SHT_PROGBITS};
 use super::pseudo_op::PseudoOp;
 use super::registers::Registers;
 use super::settings::{Setting, Settings};
 use super::shared_code::Usage;
 use crate::clrx::Chip;
+use crate::elf::{self, SHT_NOBITS, SHT_PROGBITS};
 use opscope_model::wording::quoted;
 use opscope_source::{Assembler, Problem, Span, Value};
 use std::collections::BTreeMap;

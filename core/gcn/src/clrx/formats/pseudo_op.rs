@@ -2,7 +2,7 @@
 
 use opscope_model::RowKind;
 use opscope_model::wording::{count, did_you_mean, list, quoted, signed_hex};
-use opscope_source::{Assembler, Problem, Statement, Value};
+use opscope_source::{Assembler, Problem, Statement};
 use std::ops::RangeInclusive;
 
 /// Longer lists of choices are left out of an error.
@@ -56,8 +56,7 @@ impl<'a> PseudoOp<'a> {
     /// Gives a number to the symbol that is its only argument.
     pub fn assign(&self, assembler: &mut Assembler, number: u64) -> Result<(), Problem> {
         let [symbol] = self.exactly()?;
-        name(symbol, "a symbol")?;
-        assembler.define(symbol, Value::plain(number.into()), false)
+        assembler.assign_number(symbol, number.into())
     }
 
     /// Its arguments as 32-bit numbers.
@@ -67,7 +66,7 @@ impl<'a> PseudoOp<'a> {
 
     /// Puts its arguments into the current section as 32-bit numbers.
     pub fn emit_words(&self, assembler: &mut Assembler, allowed: RangeInclusive<usize>) -> Result<(), Problem> {
-        let bytes = super::elf::words(&self.words(assembler, allowed)?);
+        let bytes = crate::elf::words(&self.words(assembler, allowed)?);
         if !bytes.is_empty() && assembler.has_room(bytes.len() as u128, self.whole.span) {
             assembler.emit(RowKind::Data, "data", &bytes, Some(self.whole.span), Vec::new());
         }

@@ -1,8 +1,8 @@
 //! `.section` and its short forms.
 
-use super::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE, SHT_NOBITS, SHT_NOTE, SHT_PROGBITS};
 use super::program::{Context, Role};
 use super::pseudo_op::{PseudoOp, choice, name_or_string};
+use crate::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE, SHT_NOBITS, SHT_NOTE, SHT_PROGBITS};
 use opscope_model::limits;
 use opscope_source::{Problem, Statement};
 

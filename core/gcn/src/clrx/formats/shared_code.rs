@@ -1,9 +1,9 @@
 //! Kernels that share one section of code: where each lies, and which of them an instruction belongs to.
 
-use super::elf::{self, SHF_MERGE, SHF_STRINGS, SHT_PROGBITS};
 use super::program::{Context, Owner, Role, Section};
 use super::pseudo_op::{PseudoOp, name, unknown};
 use super::registers::Registers;
+use crate::elf::{self, SHF_MERGE, SHF_STRINGS, SHT_PROGBITS};
 use opscope_model::limits;
 use opscope_source::{Problem, Statement};
 use std::collections::BTreeSet;

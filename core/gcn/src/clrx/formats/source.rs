@@ -1,11 +1,12 @@
 //! The text of a container's disassembly.
 
-use super::elf::{self, SHT_PROGBITS};
 use super::hsa;
 use super::sections::{FLAGS, TYPES};
 use crate::clrx::Chip;
 use crate::dialect::CODE_FILL;
+pub use crate::disassemble::string;
 use crate::disassemble::{Marks, Source, spellable};
+use crate::elf::{self, SHT_PROGBITS};
 use crate::instruction::{Stored, WORD_BYTES};
 use opscope_encoding::codec::Site;
 use opscope_family::Listing;
@@ -39,17 +40,6 @@ pub struct Text {
 
 fn is_printable(byte: &u8) -> bool {
     matches!(byte, b' '..=b'~' | b'\n' | b'\t')
-}
-
-/// In double quotes.
-pub fn string(bytes: &[u8]) -> String {
-    let escape = |byte: &u8| match *byte {
-        b'\n' => "\\n".to_owned(),
-        b'"' | b'\\' => format!("\\{}", char::from(*byte)),
-        b' '..=b'~' => char::from(*byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
 }
 
 /// The name of a kernel or a section, as a string if it has to be.

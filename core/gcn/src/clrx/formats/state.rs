@@ -1,11 +1,11 @@
 //! The chosen format during one pass, and the pseudo-ops that every format has.
 
-use super::elf::SHT_NOBITS;
 use super::format::{self, Format, KINDS, Kind, RAW};
 use super::program::{Context, MOST_KERNELS, Owner, Program, Relocation, Role, VERSION};
 use super::pseudo_op::{PseudoOp, name, name_or_string, unknown};
 use super::registers::Registers;
 use crate::clrx::{Chip, named_chip};
+use crate::elf::SHT_NOBITS;
 use opscope_model::wording::{list, quoted};
 use opscope_source::{Assembler, Binding, Input, Problem, Span, Statement, Value};
 use std::collections::BTreeMap;

@@ -1,10 +1,10 @@
 //! The sections that the linker adds, most of them for the loader.
 
 use super::{DYNAMIC, Linker, SLOTS};
-use crate::code_object::image::{Class, Output};
-use crate::code_object::pack;
+use crate::code_object::image::{Class, Output, header};
 use crate::code_object::relocation::{self, ABS64, Basis, RELATIVE64};
 use crate::code_object::symbol_tables::{gnu_hash_table, hash_table, table};
+use crate::elf::Relocation;
 use object::elf::*;
 use opscope_source::{Fixup, LinkedSymbol, Visibility};
 use std::collections::BTreeMap;
@@ -112,12 +112,22 @@ impl Linker<'_> {
             (DT_STRSZ, names.len() as u64),
         ]);
         tags.extend([(DT_GNU_HASH, self.address_of(".gnu.hash")), (DT_HASH, self.address_of(".hash")), (DT_NULL, 0)]);
-        let entry = |[kind, symbol, place, addend]: [u64; 4]| pack(&[(place, 8), (kind, 4), (symbol, 4), (addend, 8)]);
+        let entry = |[kind, symbol, offset, addend]: [u64; 4]| Relocation {
+            offset,
+            symbol: symbol as usize,
+            kind: kind as u32,
+            addend: addend as i64,
+        };
+        let relocations =
+            header().relocation_table(".rela.dyn", &relocations.into_iter().map(entry).collect::<Vec<_>>(), 0, 0);
         self.fill(".dynsym", symbols);
         self.fill(".gnu.hash", gnu_hash);
         self.fill(".hash", hash_table(&self.exported));
         self.fill(".dynstr", names);
-        self.fill(".rela.dyn", relocations.into_iter().flat_map(entry).collect());
-        self.fill(DYNAMIC, tags.into_iter().flat_map(|(tag, value)| pack(&[(tag.into(), 8), (value, 8)])).collect());
+        self.fill(".rela.dyn", relocations.bytes.into_owned());
+        self.fill(
+            DYNAMIC,
+            tags.into_iter().flat_map(|(tag, value)| [tag.into(), value]).flat_map(u64::to_le_bytes).collect(),
+        );
     }
 }

@@ -5,7 +5,7 @@ mod loader;
 use super::image::{Class, Image, Output};
 use super::relocation::{self, ABS64, Basis};
 use super::symbol_tables::{is_exported, table};
-use super::{DEFAULT_VERSION, FIRST_VERSION, pack};
+use super::{DEFAULT_VERSION, FIRST_VERSION};
 use crate::device::Gpu;
 use object::elf::*;
 use opscope_model::wording::quoted;
@@ -51,7 +51,7 @@ pub fn resolve(module: &mut Module) -> Vec<String> {
     let mut problems = Vec::new();
     for (fixup, value) in module.linkage.fixups.iter().zip(values) {
         match (value, module.sections[fixup.section].bytes.get_mut(fixup.offset..fixup.offset + fixup.size)) {
-            (Ok(value), Some(place)) => place.copy_from_slice(&pack(&[(value, fixup.size)])),
+            (Ok(value), Some(place)) => place.copy_from_slice(&value.to_le_bytes()[..fixup.size]),
             (Err(problem), _) => problems.push(format!("{problem}, so it is 0 here")),
             _ => {}
         }
@@ -70,7 +70,7 @@ pub fn write(gpu: Gpu, module: &Module, producer: &str) -> Result<Vec<u8>, Strin
         let value = linker.value(fixup)?;
         let Some(&(output, start)) = linker.inputs.get(&fixup.section) else { continue };
         linker.image.0[output].bytes[start + fixup.offset..][..fixup.size]
-            .copy_from_slice(&pack(&[(value, fixup.size)]));
+            .copy_from_slice(&value.to_le_bytes()[..fixup.size]);
     }
     linker.fill_loader_tables();
     let dynamic = LinkedSymbol {
@@ -95,7 +95,7 @@ pub fn write(gpu: Gpu, module: &Module, producer: &str) -> Result<Vec<u8>, Strin
         .get(".symtab")
         .into_iter()
         .for_each(|table| table.info = (symbols.len() - linker.exported.len() + 1) as u64);
-    Ok(linker.image.file(version - FIRST_VERSION, gpu.elf_flags()))
+    linker.image.file(version - FIRST_VERSION, gpu.elf_flags())
 }
 
 /// The assembler's own symbols, and labels that start with `.L`, are in no table.

@@ -2,12 +2,12 @@
 
 use super::notes;
 use crate::clrx::Chip;
-use crate::clrx::formats::elf::words;
 use crate::clrx::formats::opencl::GROUP_SIZE;
 use crate::clrx::formats::opencl::argument::{Argument, Pool, READ, Space, resource_ids};
 use crate::clrx::formats::opencl::types::Class;
 use crate::clrx::formats::registers;
 use crate::clrx::formats::settings::{NO_ID, Setting, Settings, Shape, WORD, setting};
+use crate::elf::words;
 
 /// Driver versions from which the layout changes: notes stop giving sizes; constants become UAVs; printf always has
 /// an id; only structures need private memory; the header repeats the size of that.

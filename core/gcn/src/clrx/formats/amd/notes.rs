@@ -1,11 +1,11 @@
 //! CAL notes, which tell the driver what a kernel needs.
 
 use super::config::{ABSENT, Plan, RESOURCE_TABLES, UAV_CONSTANTS};
-use crate::clrx::formats::elf::{self, words};
 use crate::clrx::formats::opencl::argument::{Argument, READ, Space, WRITE};
 use crate::clrx::formats::opencl::types::Class;
 use crate::clrx::formats::registers::{self, DEFAULT_FLOAT_MODE};
 use crate::clrx::formats::source;
+use crate::elf::{self, words};
 
 pub struct Note {
     pub name: &'static str,

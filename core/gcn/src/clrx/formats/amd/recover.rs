@@ -2,12 +2,12 @@
 
 use super::config::{ABSENT, Config, Description, Platform, RESOURCE_TABLES, SETTINGS, USER_DATA_CLASSES};
 use super::{metadata, notes};
-use crate::clrx::formats::elf::number;
 use crate::clrx::formats::opencl::MOST_ARGUMENTS;
 use crate::clrx::formats::opencl::argument::*;
 use crate::clrx::formats::opencl::types::{Class, Type};
 use crate::clrx::formats::registers::{self, ALWAYS_STATED};
 use crate::clrx::formats::settings::Settings;
+use crate::elf::number;
 use std::collections::BTreeMap;
 
 /// The entries of a note that holds pairs.

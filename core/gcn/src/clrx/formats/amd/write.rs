@@ -3,11 +3,11 @@
 use super::config::{Description, Platform, UAV_CONSTANTS};
 use super::{Catalyst, GLOBAL_DATA, HEADER, NOTE, metadata, notes};
 use crate::clrx::Chip::{self, *};
-use crate::clrx::formats::elf::*;
 use crate::clrx::formats::opencl::METADATA;
 use crate::clrx::formats::opencl::outer::{COMMENT, Outer, RODATA, TEXT};
 use crate::clrx::formats::program::{Context, Owner, Role};
 use crate::clrx::formats::registers;
+use crate::elf::*;
 use opscope_source::{Problem, Span};
 use std::collections::BTreeSet;
 

@@ -1,9 +1,9 @@
 //! What changes with the driver's version: its numbers for the chips, and the notes that it leaves.
 
 use crate::clrx::Chip::{self, *};
-use crate::clrx::formats::elf::note;
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::program::Platform;
+use crate::elf::note;
 
 /// Versions from which there is an inner file; it is laid out anew, and the metadata has hints; the metadata names the
 /// architecture.

@@ -2,9 +2,9 @@
 
 use super::driver::{self, HINTS};
 use super::{CONSTANTS, DATA, ZEROS};
-use crate::clrx::formats::elf::*;
 use crate::clrx::formats::hsa::STT_KERNEL;
 use crate::clrx::formats::program::Platform;
+use crate::elf::*;
 use object::elf::{PF_R, PF_W, PF_X, PT_LOOS};
 use std::ops::Range;
 

@@ -3,11 +3,11 @@
 
 use super::Config;
 use super::driver::{self, HINTS, INNER_FILE};
-use crate::clrx::formats::elf::{number, words};
 use crate::clrx::formats::opencl::MOST_ARGUMENTS;
 use crate::clrx::formats::opencl::argument::*;
 use crate::clrx::formats::opencl::types::{Class, Type};
 use crate::clrx::formats::program::Platform;
+use crate::elf::{number, words};
 
 const KERNEL_NAME: &str = "__OpenCL_dummy_kernel";
 /// In the order of [`SPACES`].

@@ -4,12 +4,12 @@ use super::inner::{self, CODE_ALIGNMENT, HIGH, SAMPLER_SIZE, SAMPLER_TAG};
 use super::read::{Binary, Kernel};
 use super::write::Subject;
 use super::*;
-use crate::clrx::formats::elf::{Relocation, number};
 use crate::clrx::formats::format::Form;
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::opencl::METADATA;
 use crate::clrx::formats::opencl::outer::{COMMENT, RODATA, TEXT, write_string};
 use crate::clrx::formats::source::{self, Entry, Text};
+use crate::elf::{Relocation, number};
 use std::collections::BTreeMap;
 use std::ops::Range;
 

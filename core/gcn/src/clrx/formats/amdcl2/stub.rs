@@ -1,11 +1,11 @@
 //! The statistics that drivers before 1912.05 put in front of each kernel.
 
 use super::{Config, setup};
-use crate::clrx::formats::elf::words;
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::program::Platform;
 use crate::clrx::formats::registers::{self, DEFAULT_FLOAT_MODE, Registers};
 use crate::clrx::formats::settings::Settings;
+use crate::elf::words;
 use crate::instruction::{Stored, WORD_BYTES};
 use opscope_encoding::codec::Site;
 

@@ -3,12 +3,12 @@
 use super::driver::{self, INNER_FILE};
 use super::inner::{self, CODE_ALIGNMENT, HIGH, Inner, LOW, SAMPLER_SIZE, SAMPLER_TAG};
 use super::*;
-use crate::clrx::formats::elf::{Relocation, STT_OBJECT, Symbol, words};
 use crate::clrx::formats::hsa::{self, CONTROL};
 use crate::clrx::formats::opencl::METADATA;
 use crate::clrx::formats::opencl::outer::{COMMENT, Outer, RODATA, TEXT};
 use crate::clrx::formats::program::{Context, Owner, Platform};
 use crate::clrx::formats::registers::Registers;
+use crate::elf::{Relocation, STT_OBJECT, Symbol, words};
 use opscope_model::wording::count;
 use opscope_source::AddressPart;
 use std::collections::{BTreeMap, BTreeSet};

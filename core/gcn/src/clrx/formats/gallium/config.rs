@@ -2,10 +2,10 @@
 
 use super::{HSA_PREFIX, Kernel, argument};
 use crate::clrx::Chip;
-use crate::clrx::formats::elf::{number, words};
 use crate::clrx::formats::hsa::{self, CONTROL_SIZE};
 use crate::clrx::formats::registers::{self, ALWAYS_STATED, DEFAULT_FLOAT_MODE, RESOURCES, Registers};
 use crate::clrx::formats::settings::{self, Setting, Settings, Shape, WORD, setting};
+use crate::elf::{number, words};
 
 /// Versions of LLVM from which spills are counted, and from which code starts with an HSA header.
 pub const SPILL_COUNTS: u64 = 30900;

@@ -2,9 +2,9 @@
 
 use super::Gallium;
 use super::config::{self, Subject, USUAL_ENTRIES};
-use crate::clrx::formats::elf::*;
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::program::{self, CONFIG, Context, Owner};
+use crate::elf::*;
 use opscope_source::{AddressPart, Problem, Span};
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! The outer ELF file, whose symbols name the parts of its `.rodata`, `.text` and `.comment`.
 
-use crate::clrx::formats::elf::*;
 use crate::clrx::formats::source::{Text, string};
+use crate::elf::*;
 use opscope_model::wording::quoted;
 use std::collections::BTreeMap;
 

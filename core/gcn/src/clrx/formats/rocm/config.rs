@@ -2,11 +2,11 @@
 
 use super::Layout;
 use crate::clrx::Chip;
-use crate::clrx::formats::elf::{number, words};
 use crate::clrx::formats::hsa::{self, CONTROL_SIZE};
 use crate::clrx::formats::registers::{self, RESOURCES, Registers};
 use crate::clrx::formats::settings::{Setting, Settings, Shape, WORD, setting};
 use crate::code_object::descriptor::{self, ENTRY_BYTES};
+use crate::elf::{number, words};
 use std::ops::Range;
 
 /// Other names for two sizes, and what only GPUs after GCN make use of.

@@ -1,7 +1,7 @@
 //! The shared object: its sections, its segments, and the tables for the loader.
 
 use super::{GOT, Layout, SLOT_SIZE};
-use crate::clrx::formats::elf::*;
+use crate::elf::*;
 use object::elf::{
     DT_HASH, DT_STRSZ, DT_STRTAB, DT_SYMENT, DT_SYMTAB, ET_DYN, PF_R, PF_W, PF_X, PT_DYNAMIC, PT_GNU_RELRO,
     PT_GNU_STACK, PT_PHDR, SHT_DYNAMIC, SHT_DYNSYM, SHT_HASH, STV_HIDDEN, hash,
@@ -34,19 +34,15 @@ pub struct Image<'a> {
 /// With the number of buckets for which that number and the squares of the chains' lengths add up to the least.
 fn hash_table(symbols: &[Symbol]) -> Vec<u8> {
     let (hashes, count) =
-        (symbols.iter().map(|symbol| hash(symbol.name.as_bytes()) as usize).collect::<Vec<_>>(), symbols.len() + 1);
+        (symbols.iter().map(|symbol| hash(symbol.name.as_bytes())).collect::<Vec<_>>(), symbols.len() + 1);
     let cost = |buckets: &usize| {
         let mut lengths = vec![0_u64; *buckets];
-        hashes.iter().for_each(|hash| lengths[hash % buckets] += 1);
+        hashes.iter().for_each(|hash| lengths[*hash as usize % buckets] += 1);
         *buckets as u64 + lengths.iter().map(|length| length * length).sum::<u64>()
     };
     let least = (count / 4).max(1);
     let buckets = (least..=2 * count).step_by(((2 * count - least + 1) / 4000).max(1)).min_by_key(cost).unwrap_or(1);
-    let (mut heads, mut chains) = (vec![0; buckets], vec![0; count]);
-    for (index, hash) in hashes.iter().enumerate().rev() {
-        chains[index + 1] = std::mem::replace(&mut heads[hash % buckets], index as u64 + 1);
-    }
-    words(&[vec![buckets as u64, count as u64], heads, chains].concat())
+    crate::elf::hash_table(buckets, &mut hashes.into_iter().enumerate().rev())
 }
 
 fn segments(elf: &Elf, layout: Layout) -> Vec<Segment> {

@@ -6,13 +6,13 @@ use super::read::{Binary, Kernel};
 use super::recover::Document;
 use super::write::{PACKED, architecture, usual_flags};
 use super::{GOT, Layout};
-use crate::clrx::formats::elf::{SHN_ABS, STT_OBJECT, Symbol};
 use crate::clrx::formats::format::Form;
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::opencl::outer::write_string;
 use crate::clrx::formats::source::{self, Entry, Text};
 use crate::clrx::formats::symbol_order::Mentions;
 use crate::code_object::descriptor;
+use crate::elf::{SHN_ABS, STT_OBJECT, Symbol};
 use std::collections::BTreeSet;
 
 impl Binary<'_> {

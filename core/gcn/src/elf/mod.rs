@@ -6,7 +6,7 @@ mod record;
 mod write;
 
 pub use read::{Budget, notes};
-pub use write::note;
+pub use write::{hash_table, note};
 
 pub use object::elf::{
     ELFMAG, EM_AMDGPU, ET_EXEC, ET_REL, PT_LOAD, PT_NOTE, SHF_ALLOC, SHF_EXECINSTR, SHF_MERGE, SHF_STRINGS, SHF_WRITE,

@@ -28,10 +28,15 @@ impl<'a> Elf<'a> {
         Section { link, info, entry_size, ..Section::new(name, table_kind, 0, 8, entries) }
     }
 
-    /// Gives each section its offset. From then on the sizes, and the number of segments, must stay as they are.
-    pub fn place(&mut self) -> u64 {
+    /// Fills the section that holds the sections' names.
+    pub fn list_names(&mut self) {
         let names = self.sections.iter().flat_map(|section| section.name.bytes().chain([0])).collect();
         self.sections[self.names].bytes = Cow::Owned(names);
+    }
+
+    /// Gives each section its offset. From then on the sizes, and the number of segments, must stay as they are.
+    pub fn place(&mut self) -> u64 {
+        self.list_names();
         let mut end = self.header_size() + self.segments.len() as u64 * SEGMENT.size(self.is_64);
         let count = self.sections.len();
         for (index, section) in self.sections.iter_mut().enumerate().skip(1) {
@@ -51,6 +56,11 @@ impl<'a> Elf<'a> {
             return Err("there are more sections than ELF can number".to_owned());
         }
         let size = self.place();
+        self.placed_file(size)
+    }
+
+    /// The file of `size` bytes, once every section and the table of sections have their offsets.
+    pub fn placed_file(self, size: u64) -> Result<Vec<u8>, String> {
         if size > limits::OUTPUT_BYTES as u64 {
             return Err(limits::OUTPUT_TOO_LARGE.to_owned());
         }
@@ -93,6 +103,15 @@ impl<'a> Elf<'a> {
         put(self.table_offset, &table);
         Ok(file)
     }
+}
+
+/// A `.hash` for the symbols after the null one. Each comes with its index from 0, and goes to the head of its chain.
+pub fn hash_table(buckets: usize, hashes: &mut dyn ExactSizeIterator<Item = (usize, u32)>) -> Vec<u8> {
+    let (mut heads, mut chains) = (vec![0; buckets], vec![0; hashes.len() + 1]);
+    for (index, hash) in hashes {
+        chains[index + 1] = std::mem::replace(&mut heads[hash as usize % buckets], index as u64 + 1);
+    }
+    words(&[vec![buckets as u64, chains.len() as u64], heads, chains].concat())
 }
 
 /// One entry of a note section.
