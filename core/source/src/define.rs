@@ -11,7 +11,7 @@ use std::cell::RefCell;
 const MOST_AWAITED: usize = 16;
 
 /// The argument, if all of it is a symbol's name.
-pub(crate) fn symbol_name(argument: Statement) -> Result<Statement, Problem> {
+pub fn symbol_name(argument: Statement) -> Result<Statement, Problem> {
     match argument.split_path() {
         (name, rest) if !matches!(name.text, "" | ".") && rest.text.is_empty() => Ok(name),
         _ => Err(Problem::error(argument.span, "expected a name")),

@@ -27,6 +27,7 @@ mod symbols;
 
 pub use assembler::{Assembler, Placed};
 pub use clean::Clean;
+pub use define::symbol_name;
 pub use dialect::{Dialect, Function, Gnu};
 pub use driver::{Assembled, Backend, Input, assemble};
 pub use expression::{AddressPart, ExpressionError, Operator, Value};

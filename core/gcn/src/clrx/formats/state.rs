@@ -2,12 +2,12 @@
 
 use super::format::{self, Format, KINDS, Kind, RAW};
 use super::program::{Context, MOST_KERNELS, Owner, Program, Relocation, Role, VERSION};
-use super::pseudo_op::{PseudoOp, name, name_or_string, unknown};
+use super::pseudo_op::{PseudoOp, name_or_string, unknown};
 use super::registers::Registers;
 use crate::clrx::{Chip, named_chip};
 use crate::elf::SHT_NOBITS;
 use opscope_model::wording::{list, quoted};
-use opscope_source::{Assembler, Binding, Input, Problem, Span, Statement, Value};
+use opscope_source::{Assembler, Binding, Input, Problem, Span, Statement, Value, symbol_name};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -276,7 +276,7 @@ fn describe_symbols(assembler: &mut Assembler, op: &PseudoOp) -> Result<(), Prob
     let binding = match op.name {
         ".size" => {
             let [symbol, size] = op.exactly()?;
-            assembler.linked_symbol(name(symbol, "a symbol")?).size = assembler.value(size)?.number as u64;
+            assembler.linked_symbol(symbol_name(symbol)?.text).size = assembler.value(size)?.number as u64;
             return Ok(());
         }
         ".local" => Binding::Local,
@@ -285,7 +285,7 @@ fn describe_symbols(assembler: &mut Assembler, op: &PseudoOp) -> Result<(), Prob
     };
     op.require(!op.rest.text.is_empty(), "takes the names of symbols")?;
     for symbol in op.rest.arguments() {
-        assembler.linked_symbol(name(symbol, "a symbol")?).binding = binding;
+        assembler.linked_symbol(symbol_name(symbol)?.text).binding = binding;
     }
     Ok(())
 }

@@ -8,12 +8,12 @@ mod write;
 use super::format::{Format, Kind};
 use super::hsa::{self, CONTROL};
 use super::program::{CONFIG, Context, Owner, Role};
-use super::pseudo_op::{PseudoOp, name};
+use super::pseudo_op::PseudoOp;
 use super::registers::RESOURCES;
 use super::settings::{self, Settings};
 use argument::Argument;
 use config::{HSA_HEADERS, SPILL_COUNTS, SPILLS};
-use opscope_source::{Problem, Span, Value};
+use opscope_source::{Problem, Span, Value, symbol_name};
 
 pub const KIND: Kind = Kind {
     name: "gallium",
@@ -124,8 +124,7 @@ impl Format for Gallium {
             ".globaldata" => context.go_to(op, Owner::Main, ".rodata", Role::Data),
             SCRATCH => {
                 let section = context.make(SCRATCH, Role::Zeros);
-                name(op.rest, "a symbol")
-                    .and_then(|_| context.assembler.define(op.rest, Value::at(0, Some(section)), false))
+                context.assembler.define(symbol_name(op.rest)?, Value::at(0, Some(section)), false)
             }
             ARGUMENTS | CONFIG | PROGRAM_INFO => open_list(context, op),
             ".arg" | ".entry" => self.add_to_list(context, op),

@@ -17,7 +17,7 @@ use super::registers::RESOURCES;
 use super::settings;
 use super::symbol_order::Mentions;
 use metadata::{Metadata, NUMBERS, Print, TEXTS};
-use opscope_source::{Problem, Span, Statement, Value};
+use opscope_source::{Problem, Span, Statement, Value, symbol_name};
 
 pub const KIND: Kind = Kind {
     name: "rocm",
@@ -84,8 +84,7 @@ impl Rocm {
         let (offset, section) = (SLOT_SIZE * self.slots.len(), context.make(GOT, self.data_role()));
         self.slots.push((name(arguments[0], "a symbol")?.to_owned(), arguments[0].span));
         let Some(&label) = arguments.get(1) else { return Ok(()) };
-        name(label, "a symbol")
-            .and_then(|_| context.assembler.define(label, Value::at(offset as i128, Some(section)), false))
+        context.assembler.define(symbol_name(label)?, Value::at(offset as i128, Some(section)), false)
     }
 
     /// A pseudo-op from which metadata is generated.
