@@ -149,3 +149,23 @@ fn labels_in_catalyst_data_are_plain_numbers() {
     let source = ".amd\n.globaldata\n.skip 8\nsecond: .int 1\n.kernel k\n.config\n.text\ns_mov_b32 s0, second\n";
     assert_eq!(assemble_as(source, None).code, [0x88, 0, 0x80, 0xbe]);
 }
+
+#[test]
+fn a_symbol_in_a_scope_can_take_the_answer() {
+    let source = ".amd\n.driver_version 180005\n.get_driver_version found::driver\n.int found::driver\n";
+    assert_eq!(assemble_as(&format!("{source}{KERNEL}"), None).data[..4], 180005_u32.to_le_bytes());
+}
+
+#[test]
+fn a_slot_holds_an_address_even_if_its_label_is_a_plain_number() {
+    let rest = ".globaldata\n.int 1\nsecond: .int 2\n.global second\n.gotsym second\n";
+    assert!(file(&format!(".rocm\n.nosectdiffs\n{rest}")) == file(&format!(".rocm\n{rest}")));
+}
+
+#[test]
+fn an_address_modulo_a_multiple_of_its_low_half_is_that_half() {
+    let with = |half: &str| {
+        file(&format!(".amdcl2\n.driver_version 200406\ndata: .int 1\n{KERNEL}s_mov_b32 s0, data {half}\n"))
+    };
+    assert!(with("% (9 << 32)") == with("& 0xffffffff") && with("% (9 << 32)") != with(">> 32"));
+}

@@ -1,7 +1,7 @@
 //! Reads a Gallium binary, and writes its source.
 
 use super::config::{self, HSA_HEADERS, SPILL_COUNTS, Subject};
-use super::write::{ENTRIES, NAMED_MACHINE, RELOCATIONS, SCRATCH_SYMBOLS, STACK_NOTE};
+use super::write::{ENTRIES, EXECUTABLE, NAMED_MACHINE, RELOCATIONS, SCRATCH_SYMBOLS, STACK_NOTE};
 use super::{Kernel, argument};
 use crate::clrx::Chip;
 use crate::clrx::formats::format::{File, Form};
@@ -34,6 +34,7 @@ struct Binary<'a> {
     elf: Elf<'a>,
     kernels: Vec<Stored<'a>>,
     llvm_version: u64,
+    mesa_version: u64,
     /// Where half of the scratch buffer's address goes, and whether that is the high half.
     relocations: Vec<(usize, bool)>,
 }
@@ -101,7 +102,10 @@ fn read(bytes: &[u8], start: usize) -> Result<Binary<'_>, String> {
             SCRATCH_SYMBOLS.iter().position(|name| symbols.get(symbol).is_some_and(|symbol| symbol.name == *name));
         relocations.extend(half.map(|half| (offset as usize, half == 1)));
     }
-    Ok(Binary { elf, kernels, llvm_version, relocations })
+    // Mesa tells what it may load from the type of the section that holds the ELF file.
+    let is_executable = start.checked_sub(16).is_some_and(|at| number(bytes, at, 4) == EXECUTABLE);
+    let mesa_version = if is_executable { NAMED_MACHINE } else { EARLY_MESA };
+    Ok(Binary { elf, kernels, llvm_version, mesa_version, relocations })
 }
 
 impl Binary<'_> {
@@ -155,15 +159,9 @@ impl File for Binary<'_> {
     }
 
     fn write_source(&self, text: &mut Text, form: Form) {
-        let (elf, mesa) = (&self.elf, if self.elf.machine == 0 { EARLY_MESA } else { NAMED_MACHINE });
-        text.line(
-            0,
-            &format!(
-                ".{}bit\n.llvm_version {}\n.driver_version {mesa}",
-                if elf.is_64 { 64 } else { 32 },
-                self.llvm_version
-            ),
-        );
+        let Binary { elf, llvm_version, mesa_version, .. } = self;
+        text.line(0, if elf.is_64 { ".64bit" } else { ".32bit" });
+        text.line(0, &format!(".llvm_version {llvm_version}\n.driver_version {mesa_version}"));
         if !self.relocations.is_empty() {
             text.line(0, &format!(".scratchsym {SCRATCH_LABEL}"));
         }

@@ -116,7 +116,7 @@ impl Rocm {
         ranks.extend(self.mentions.order().into_iter().map(str::to_owned).zip(0_usize..));
         for (name, span) in self.slots.iter().filter(|(name, _)| seen.insert(name.clone())) {
             let error = |predicate: &str| Problem::error(*span, format!("{} {predicate}", quoted(name)));
-            let value = context.assembler.evaluate(name, 0).map_err(|_| error("is not defined"))?.0;
+            let value = context.assembler.symbol(name).ok_or_else(|| error("is not defined"))?;
             let size = linked
                 .get(&**name)
                 .filter(|it| it.binding == Binding::Global)
