@@ -83,6 +83,9 @@ pub fn container(chosen: Target, bytes: &[u8]) {
     let Ok(disassembly) = target.disassemble(bytes, &DisassembleOptions::default()) else { return };
     let mut options = AssembleOptions::default();
     options.into = (target.dialect() == "maxas").then_some(bytes);
+    // Only CLRX's dialect can describe its containers.
+    let is_clrx = [".amd", ".gallium", ".rocm"].iter().any(|format| disassembly.source.starts_with(format));
+    let target = if is_clrx { target.with_dialect("clrx").unwrap() } else { target };
     let assembly = target.assemble(&disassembly.source, &options);
     let error = assembly.diagnostics.iter().find(|each| each.is_error());
     // A damaged file may have no source, but then the user is told.

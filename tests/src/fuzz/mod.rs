@@ -74,9 +74,12 @@ impl Subject {
         }
     }
 
-    /// Fills `fuzz/corpus/NAME` with inputs to start from.
+    /// Fills `fuzz/corpus/NAME` with inputs to start from, unless it has them.
     pub fn write_seeds(&self) {
         let folder = repository().join("fuzz/corpus").join(&self.name);
+        if folder.join("seed-0").exists() {
+            return;
+        }
         std::fs::create_dir_all(&folder).unwrap();
         for (index, seed) in self.seeds().iter().enumerate() {
             std::fs::write(folder.join(format!("seed-{index}")), seed).unwrap();

@@ -34,7 +34,10 @@ fn input(target: usize, options: u8, bytes: impl AsRef<[u8]>) -> Vec<u8> {
 
 /// Runs of a target's instructions, spread over its corpus.
 fn snippets(target: Target) -> Vec<Vec<u8>> {
-    let own = corpus().into_iter().filter(|(each, _)| each.name() == target.name()).flat_map(|(_, vectors)| vectors);
+    let own = corpus()
+        .into_iter()
+        .filter(|(each, _)| each.name() == target.name() && each.dialect() == crate::target(&target.name()).dialect())
+        .flat_map(|(_, vectors)| vectors);
     let instructions = Vec::from_iter(own.map(|vector| vector.bytes));
     // Maxwell's code comes in threes, after a control word.
     let control: &[u8] = if target.info().family == "maxwell" { &[0xe0, 7, 0, 0xfc, 0, 0x80, 0x1f, 0] } else { &[] };
