@@ -46,11 +46,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Decides at once where the text is just as the pattern has it.
+    /// Decides at once where the text is just as the pattern has it, or differs in more than spacing and case.
     fn eat_exactly(&mut self, pattern: &str) -> Option<bool> {
         let (rest, wanted) = (self.text.as_bytes().get(self.at..)?, pattern.as_bytes().trim_ascii_end());
-        let is_same = if let [only] = wanted { rest.first() == Some(only) } else { rest.starts_with(wanted) };
-        let last = *pattern.as_bytes().last().filter(|_| is_same)?;
+        if let Some((&wanted, &found)) = wanted.iter().zip(rest).find(|(wanted, found)| wanted != found) {
+            return (wanted.min(found) > b' ' && !wanted.eq_ignore_ascii_case(&found)).then_some(false);
+        }
+        let last = *pattern.as_bytes().last().filter(|_| wanted.len() <= rest.len())?;
         let splits_word = is_word_byte(last) && rest.get(wanted.len()).is_some_and(|byte| is_word_byte(*byte));
         self.at += if splits_word { 0 } else { wanted.len() };
         Some(!splits_word)

@@ -4,12 +4,13 @@ use crate::instruction::{self, Instruction, RAW, RAW_WORDS, Stored, has_option};
 use crate::isa::WIDTH;
 use crate::isa::header::COMPACTED;
 use crate::{listing, rules};
-use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
+use opscope_encoding::{Cursor, Word};
 use opscope_family::{Operands, problem};
-use opscope_model::RowKind;
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Operator, Problem, Span, Statement};
+use opscope_model::{RowKind, Token};
+use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Memo, Operator, Problem, Span, Statement};
 use std::cell::Cell;
+use std::ops::Range;
 
 pub const DIALECT: Dialect = Dialect {
     line_comments: &["//"],
@@ -29,7 +30,8 @@ fn is_inside_region(before: &str) -> bool {
 }
 
 pub fn assemble(input: Input, compacts: bool) -> Assembled {
-    opscope_source::assemble(input, &DIALECT, || Gen9 { compacts, listed: None })
+    let memo = &Memo::default();
+    opscope_source::assemble(input, &DIALECT, || Gen9 { compacts, memo, listed: None })
 }
 
 /// Operands with the source's symbols.
@@ -76,13 +78,33 @@ impl Scope for Numbers {
     }
 }
 
-struct Gen9 {
+/// What a line assembles to. It is small, since a later pass may need one for every line.
+#[derive(Clone)]
+struct Line {
+    name: &'static str,
+    bytes: [u8; 16],
+    was_compacting: bool,
+    details: Option<Box<Details>>,
+}
+
+#[derive(Clone, Default)]
+struct Details {
+    /// Only when they are shown.
+    tokens: Vec<Token>,
+    warnings: Vec<(Range<usize>, String)>,
+}
+
+struct Gen9<'a> {
     compacts: bool,
+    memo: &'a Memo<Line>,
     /// The hex that a listing gives before the coming instruction.
     listed: Option<(Span, Stored)>,
 }
 
-impl Backend for Gen9 {
+impl Backend for Gen9<'_> {
+    fn reads_rows(&self) -> bool {
+        false
+    }
     fn comment(&mut self, _: &mut Assembler, comment: Statement, follows_code: bool) {
         let listed = listing::bits_comment(comment.text).filter(|_| !follows_code);
         self.listed = listed.and_then(|listed| Some((comment.span, Stored::exactly(&listed.bytes).ok()?)));
@@ -116,17 +138,24 @@ impl Backend for Gen9 {
             return;
         }
         let scope = Symbols { operands: Operands { assembler }, has_label: Cell::new(false) };
-        // An address that decided its own instruction's size might never settle.
-        match instruction::encode(statement.text, &scope, || self.compacts && !scope.has_label.get()) {
-            Ok(instruction) => {
-                if let Some((span, _)) = listed.filter(|(_, listed)| *listed != instruction.stored) {
-                    let message = format!(
-                        "this hex does not agree with the text, which gives {}",
-                        listing::spell(instruction.stored)
-                    );
+        let encode = || {
+            // An address that decided its own instruction's size might never settle.
+            let instruction = instruction::encode(statement.text, &scope, || self.compacts && !scope.has_label.get());
+            instruction.map(|instruction| Line::new(instruction, self.compacts, assembler.is_highlighting()))
+        };
+        match self.memo.get_or(assembler, statement, |line| line.was_compacting == self.compacts, encode) {
+            Ok(Line { name, bytes, details, .. }) => {
+                let stored = Stored(Word::from_le_bytes(bytes));
+                if let Some((span, _)) = listed.filter(|(_, listed)| *listed != stored) {
+                    let message =
+                        format!("this hex does not agree with the text, which gives {}", listing::spell(stored));
                     assembler.report(Problem::warning(span, message));
                 }
-                emit(assembler, statement, instruction);
+                let Details { tokens, warnings } = details.map_or_else(Details::default, |details| *details);
+                for (span, message) in warnings {
+                    assembler.report(Problem::warning(statement.part(span).span, message));
+                }
+                assembler.emit(RowKind::Instruction, name, &bytes[..stored.size()], Some(statement.span), tokens);
             }
             Err(failure) => {
                 let size = if has_option(statement.text, "Compacted") { 8 } else { 16 };
@@ -137,18 +166,21 @@ impl Backend for Gen9 {
     }
 }
 
-fn emit(assembler: &mut Assembler, statement: Statement, instruction: Instruction) {
-    let Instruction { name, stored, word, mut tokens } = instruction;
-    if let Some(word) = word {
-        for (span, message) in rules::broken_by(word, &tokens) {
-            assembler.report(Problem::warning(statement.part(span).span, message));
+impl Line {
+    fn new(
+        Instruction { name, stored, word, mut tokens }: Instruction,
+        was_compacting: bool,
+        keeps_tokens: bool,
+    ) -> Line {
+        let warnings = word.map_or_else(Vec::new, |word| rules::broken_by(word, &tokens));
+        if !keeps_tokens {
+            tokens = Vec::new();
+        } else if word.is_some() && stored.is_compacted() {
+            // The text of a compacted instruction gives the bits that it expands to, which are numbered after its own.
+            let expanded = tokens.iter_mut().filter(|token| token.bit != COMPACTED.bits.first());
+            expanded.for_each(|token| token.bit += crate::explain::EXPANDED);
         }
-        // The text of a compacted instruction gives the bits that it expands to, which are numbered after its own.
-        let is_expanded = |bit: u32| stored.is_compacted() && bit != COMPACTED.bits.first();
-        tokens
-            .iter_mut()
-            .filter(|token| is_expanded(token.bit))
-            .for_each(|token| token.bit += crate::explain::EXPANDED);
+        let details = (keeps_tokens || !warnings.is_empty()).then(|| Box::new(Details { tokens, warnings }));
+        Line { name, bytes: stored.0.to_le_bytes(), was_compacting, details }
     }
-    assembler.emit(RowKind::Instruction, name, &stored.bytes(), Some(statement.span), tokens);
 }

@@ -10,6 +10,8 @@ use opscope_source::{Module, Section};
 use std::cell::RefCell;
 
 pub const WORD_BYTES: usize = 4;
+/// Every instruction starts at a multiple of this many bytes.
+const GRAIN: usize = 8;
 
 pub fn disassemble(module: &Module, annotate: bool) -> Listing {
     let mut writer = Writer::new(annotate);
@@ -23,35 +25,43 @@ fn instructions(code: &[u8]) -> impl Iterator<Item = (usize, Stored)> {
     std::iter::successors(at(0), move |(offset, stored)| at(offset + stored.size()))
 }
 
-/// A label, named as iga64 names it, for each branch target that lies between two instructions.
-fn labels(section: &Section) -> Labels {
-    let (targets, mut boundaries) = (RefCell::new(Vec::new()), vec![i128::from(section.base)]);
+/// A label, named as iga64 names it, for each branch target that lies between two instructions, and a mark for each
+/// eighth byte that has one.
+fn labels(section: &Section) -> (Labels, Vec<bool>) {
+    let (targets, mut is_boundary) = (RefCell::new(Vec::new()), vec![false; section.bytes.len() / GRAIN + 1]);
     let record = |target: i128| {
         targets.borrow_mut().push(target);
         None
     };
+    is_boundary[0] = true;
     for (offset, stored) in instructions(&section.bytes) {
-        let address = section.base + offset as u64;
         if row_of(stored.0).is_some_and(|row| row.format.has_target()) {
-            decode(stored, &Site { address, label: &record }, &mut String::new());
+            decode(stored, &Site { address: section.base + offset as u64, label: &record }, &mut String::new());
         }
-        boundaries.push(i128::from(address) + stored.size() as i128);
+        is_boundary[(offset + stored.size()) / GRAIN] = true;
     }
-    let targets = targets.into_inner().into_iter().filter(|target| boundaries.binary_search(target).is_ok());
-    Labels::named(targets, |address| format!("L{address}"))
+    let (mut targets, mut has_label) = (targets.into_inner(), vec![false; is_boundary.len()]);
+    targets.retain(|target| {
+        let offset = usize::try_from(target - i128::from(section.base)).ok().filter(|offset| offset % GRAIN == 0);
+        let index = offset.map(|offset| offset / GRAIN).filter(|index| is_boundary.get(*index) == Some(&true));
+        index.inspect(|index| has_label[*index] = true).is_some()
+    });
+    (Labels::named(targets, |address| format!("L{address}")), has_label)
 }
 
 fn write(section: &Section, writer: &mut Writer) {
     if section.base != 0 {
         writer.line(&format!(".base {:#x}", section.base));
     }
-    let labels = labels(section);
+    let (labels, has_label) = labels(section);
     let label = |target: i128| labels.at(target).map(str::to_owned);
     let (mut end, mut whole, mut raw) = (0, 0, 0);
     for (offset, stored) in instructions(&section.bytes) {
         let site = Site { address: section.base + offset as u64, label: &label };
-        writer.label(&labels, site.address);
-        writer.instruction(site.address, &stored.bytes(), WORD_BYTES, |out| {
+        if has_label[offset / GRAIN] {
+            writer.label(&labels, site.address);
+        }
+        writer.instruction(site.address, &section.bytes[offset..][..stored.size()], WORD_BYTES, |out| {
             raw += usize::from(decode(stored, &site, out).is_none());
         });
         (end, whole) = (offset + stored.size(), whole + 1);

@@ -136,7 +136,7 @@ impl Decoded {
     }
 
     fn read_operands(&mut self, word: Word) -> Option<()> {
-        let accesses = accesses(word);
+        let accesses = Vec::from_iter(accesses(word));
         let register = |operand: &operand::Operand, modifier: u64| {
             let access = accesses.iter().find(|access| std::ptr::eq(access.operand, operand))?;
             Some(Operand::new(place(operand, word)?, access.region, modifier))

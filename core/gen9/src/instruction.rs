@@ -4,7 +4,7 @@ use crate::compaction::{COMPACT_WIDTH, compact, expand, has_compact_form};
 use crate::isa::header::{ACCESS_MODE, COMPACTED};
 use crate::isa::operand::{DST, Operand, SRC0};
 use crate::isa::registers::{MME0, MME7};
-use crate::isa::{Format, Syntax, WIDTH, advise, row_of, with_wait_destination};
+use crate::isa::{Format, Syntax, WIDTH, advise, row_of, ternary, with_wait_destination};
 use opscope_encoding::codec::{Scope, Site};
 use opscope_encoding::{Cursor, Encoded, Failure, Word};
 use opscope_family::{push_stray_bits, split_stray_bits};
@@ -40,9 +40,14 @@ impl Stored {
 
     /// The instruction that `code` starts with, or the size of the one that is cut off.
     pub fn first_of(code: &[u8]) -> Result<Stored, usize> {
-        let number = |bytes: &[u8]| Stored(bytes.iter().rev().fold(0, |word, byte| word << 8 | Word::from(*byte)));
-        let size = number(&code[..code.len().min(4)]).size();
-        code.get(..size).map(number).ok_or(size)
+        let stored = Stored(match code.first_chunk() {
+            Some(bytes) => Word::from_le_bytes(*bytes),
+            None => code.iter().rev().fold(0, |word, byte| word << 8 | Word::from(*byte)),
+        });
+        match stored.size() {
+            size if size > code.len() => Err(size),
+            _ => Ok(Stored(stored.0 & Word::MAX >> (WIDTH - stored.width()))),
+        }
     }
 
     pub fn exactly(bytes: &[u8]) -> Result<Stored, Diagnostic> {
@@ -68,14 +73,17 @@ pub struct Instruction {
 
 /// `should_compact` is asked once the text is read, unless the text itself decides.
 pub fn encode(text: &str, scope: &dyn Scope, should_compact: impl Fn() -> bool) -> Result<Instruction, Failure> {
-    if [RAW, RAW_WORDS].iter().any(|name| Cursor { text, at: 0 }.eat(name)) {
+    if text.trim_ascii_start().starts_with('.') && [RAW, RAW_WORDS].iter().any(|name| Cursor { text, at: 0 }.eat(name))
+    {
         return raw(text);
     }
     let (plain, stray) = split_stray_bits(text, WIDTH)?;
     let Encoded { form, word, mut tokens, .. } = symbolic(plain, scope)?;
     // An option takes the comma before it, which is no part of its name.
     for Token { span: [start, end], .. } in &mut tokens {
-        *start = *end - plain[*start..*end].trim_start_matches([',', ' ']).len();
+        while *start < *end && matches!(plain.as_bytes()[*start], b',' | b' ') {
+            *start += 1;
+        }
     }
     let size_option = tokens.iter().find(|token| token.bit == COMPACTED.bits.first()).map(|token| token.span);
     let has_stray_bits = plain.len() < text.len();
@@ -148,16 +156,21 @@ fn symbolic(text: &str, scope: &dyn Scope) -> Result<Encoded<'static>, Failure> 
 }
 
 pub fn has_option(text: &str, option: &str) -> bool {
-    let options = text.rsplit_once('{').map_or("", |(_, options)| options);
-    options.split([',', '}']).any(|each| each.trim_ascii().eq_ignore_ascii_case(option))
+    let Some((_, options)) = text.rsplit_once('{') else { return false };
+    options
+        .as_bytes()
+        .split(|byte| matches!(byte, b',' | b'}'))
+        .any(|each| each.trim_ascii().eq_ignore_ascii_case(option.as_bytes()))
 }
 
 fn find_mnemonic(text: &str) -> Range<usize> {
-    // A predicate that is not closed ends at a space, and the template then asks for its bracket.
-    let closing = text.bytes().skip(1).position(|byte| matches!(byte, b'(' | b')')).map(|at| at + 1);
-    let end = closing.filter(|at| text.as_bytes()[*at] == b')').or_else(|| text.find(' '));
-    let at = end.filter(|_| text.starts_with('(')).map_or(0, |at| at + 1);
-    let mut cursor = Cursor { text, at };
+    let mut cursor = Cursor { text, at: 0 };
+    if text.starts_with('(') {
+        // A predicate that is not closed ends at a space, and the template then asks for its bracket.
+        let closing = text.bytes().skip(1).position(|byte| matches!(byte, b'(' | b')')).map(|at| at + 1);
+        let end = closing.filter(|at| text.as_bytes()[*at] == b')').or_else(|| text.find(' '));
+        cursor.at = end.map_or(0, |at| at + 1);
+    }
     let length = cursor.word().len();
     cursor.at - length..cursor.at
 }
@@ -188,10 +201,14 @@ fn read(word: Word, site: &Site, out: &mut String) -> Option<Reading> {
     syntaxes.iter().find_map(|&syntax| {
         let template = syntax.table().template_of(word)?;
         let (form, printed) = (template.form, template.print(word, site, out));
+        let is_unambiguous = is_align16
+            && syntax == Syntax::Iga
+            && row_of(word).is_some_and(|row| row.format == Format::Ternary)
+            && ternary::is_usual(word);
         let reading = match printed.illegal {
             Some(_) => None,
             // iga64 writes several encodings of these alike, so only assembling tells which one the text gives.
-            None if is_align16 || needs_conversion(word) => {
+            None if (is_align16 && !is_unambiguous) || needs_conversion(word) => {
                 let encoded = symbolic(&out[start..], &crate::assemble::Numbers).ok();
                 encoded.map(|encoded| Reading { syntax, word: encoded.word })
             }

@@ -41,7 +41,7 @@ pub fn sources(word: Word) -> &'static [&'static Source] {
     }
 }
 
-pub fn accesses(word: Word) -> Vec<Access> {
+pub fn accesses(word: Word) -> impl Iterator<Item = Access> {
     let access = |operand: &'static Operand, is_source: bool, shape: Option<[u64; 3]>| {
         let (offset, channels) = (operand.subregister.bits.get(word), 1 << EXEC_SIZE.bits.get(word));
         let kind = operand.type_in(word).filter(|_| operand.is_direct(word))?;
@@ -49,19 +49,20 @@ pub fn accesses(word: Word) -> Vec<Access> {
         Some(Access { operand, is_source, bank: operand.bank_in(word), region })
     };
     let read = |source: &&'static Source| access(&source.operand, true, source.region_in(word));
-    match sources(word) {
-        _ if row_of(word).is_some_and(|row| row.format == Format::Wait) => Vec::from_iter(read(&&SRC0)),
-        sources if sources.is_empty() || ACCESS_MODE.bits.get(word) == 1 => Vec::new(),
-        sources => {
+    let accesses = match sources(word) {
+        [] if row_of(word).is_some_and(|row| row.format == Format::Wait) => [read(&&SRC0), None, None],
+        [first, second @ ..] if ACCESS_MODE.bits.get(word) == 0 => {
             let written = access(&DST, false, Some([stride_of(DST.stride.bits.get(word)), 1, 0]));
-            written.into_iter().chain(sources.iter().filter_map(read)).collect()
+            [written, read(first), second.first().and_then(read)]
         }
-    }
+        _ => [None, None, None],
+    };
+    accesses.into_iter().flatten()
 }
 
 /// The pictures of an instruction that has iga64's text, each with the name of the field that shows it.
 pub fn grids(word: Word) -> Vec<(&'static str, Grid)> {
-    let general = accesses(word).into_iter().filter(|access| access.bank.is_none());
+    let general = accesses(word).filter(|access| access.bank.is_none());
     let mut regions = Vec::from_iter(general.map(|access| (access.operand.stride.name, access.region)));
     if row_of(word).is_some_and(|row| row.format == Format::Ternary) && ternary::only_channel(word).is_none() {
         regions.extend(ternary::SOURCES.iter().filter_map(|source| {

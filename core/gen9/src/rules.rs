@@ -3,7 +3,7 @@
 use crate::isa::header::{MASK_CONTROL, SWITCH};
 use crate::isa::operand::{DST, Operand};
 use crate::isa::registers::REGISTER_BYTES;
-use crate::isa::types::{TERNARY_TYPES, Type};
+use crate::isa::types::TERNARY_TYPES;
 use crate::isa::{Format, Row, row_of, ternary};
 use crate::region::{Access, Region, accesses, sources};
 use opscope_encoding::Word;
@@ -74,12 +74,12 @@ fn register_rule(access: &Access, word: Word) -> Option<String> {
 
 /// As in iga64, one source that goes with the destination is enough.
 fn type_rule(row: &Row, word: Word) -> Option<&'static str> {
-    let (destination, sources): (_, Vec<Type>) = match row.format {
+    let (destination, sources) = match row.format {
         Format::Ternary | Format::TernaryMacro => (
             TERNARY_TYPES.get(ternary::DST_TYPE.bits.get(word))?,
-            ternary::SOURCES.iter().filter_map(|each| each.type_in(word)).collect(),
+            ternary::SOURCES.each_ref().map(|each| each.type_in(word)),
         ),
-        _ => (DST.type_in(word)?, sources(word).iter().filter_map(|each| each.operand.type_in(word)).collect()),
+        _ => (DST.type_in(word)?, [0, 1, 2].map(|index| sources(word).get(index)?.operand.type_in(word))),
     };
-    sources.into_iter().map(|source| row.takes.broken_by(destination, source)).reduce(Option::and)?
+    sources.into_iter().flatten().map(|source| row.takes.broken_by(destination, source)).reduce(Option::and)?
 }

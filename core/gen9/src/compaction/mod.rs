@@ -156,14 +156,16 @@ impl Part {
     /// The first value that gives these bits of `word`.
     fn compact(&self, word: Word) -> Option<Word> {
         let wanted = self.supplies.get(word);
-        let placed = self.bits.place(match self.rule {
+        Some(self.bits.place(match self.rule {
+            Rule::Copied => wanted,
+            Rule::SignExtended => {
+                (self.supplies.get(self.expand(self.bits.place(wanted))) == wanted).then_some(wanted)?
+            }
             Rule::Indexed(lookup) => {
-                let used = self.supplies.get(Word::MAX);
+                let used = u64::MAX >> (64 - self.supplies.width());
                 lookup.rows.iter().position(|row| row & used == wanted)? as u64
             }
-            _ => wanted,
-        });
-        (self.expand(placed) == word & self.supplies.mask()).then_some(placed)
+        }))
     }
 
     fn misfit(&self, word: Word) -> String {
@@ -186,20 +188,31 @@ pub fn has_compact_form(word: Word) -> bool {
         .is_some_and(|row| matches!(row.format, Unary | Binary | Math | Ternary | TernaryMacro | Jump | Return | Wait))
 }
 
-/// The parts that the opcode calls for, and those that then follow from the data types.
-fn parts(opcode: Word, with_types: impl FnOnce(&[Part]) -> Word) -> impl Iterator<Item = &'static Part> {
-    let format = row_of(opcode).map(|row| row.format);
-    if matches!(format, Some(Format::Ternary | Format::TernaryMacro)) {
-        return TERNARY.iter().chain(&[]);
+/// The parts that the opcode calls for.
+fn first_parts(word: Word) -> &'static [Part] {
+    if row_of(word).is_some_and(|row| matches!(row.format, Format::Ternary | Format::TernaryMacro)) {
+        TERNARY
+    } else {
+        BASIC
     }
-    let word = with_types(BASIC);
-    let has_second = format == Some(Format::Jump) || sources(word).len() == 2;
+}
+
+/// The parts that follow from the data types, which the first parts give.
+fn last_parts(word: Word) -> &'static [Part] {
+    let has_second = match row_of(word).map(|row| row.format) {
+        Some(Format::Ternary | Format::TernaryMacro) => return &[],
+        format => format == Some(Format::Jump) || sources(word).len() == 2,
+    };
     let last = if has_second { &SRC1.operand } else { &SRC0.operand };
-    BASIC.iter().chain(match (last.is_immediate(word), has_second) {
+    match (last.is_immediate(word), has_second) {
         (true, _) => WITH_IMMEDIATE,
         (false, true) => WITH_TWO_REGISTERS,
         (false, false) => WITH_ONE_REGISTER,
-    })
+    }
+}
+
+fn parts(word: Word) -> impl Iterator<Item = &'static Part> {
+    first_parts(word).iter().chain(last_parts(word))
 }
 
 fn expand_all<'a>(parts: impl IntoIterator<Item = &'a Part>, compacted: Word) -> Word {
@@ -207,12 +220,13 @@ fn expand_all<'a>(parts: impl IntoIterator<Item = &'a Part>, compacted: Word) ->
 }
 
 fn stored_parts(compacted: Word) -> impl Iterator<Item = &'static Part> {
-    parts(compacted, move |first| expand_all(first, compacted))
+    parts(expand(compacted))
 }
 
 /// The 128 bits that 64 stand for. Bit 29 stays set.
 pub fn expand(compacted: Word) -> Word {
-    expand_all(stored_parts(compacted), compacted)
+    let first = expand_all(first_parts(compacted), compacted);
+    first | expand_all(last_parts(first), compacted)
 }
 
 /// Why an instruction cannot be compacted.
@@ -249,7 +263,7 @@ impl Misfit {
 pub fn compact(word: Word) -> (Word, Option<Misfit>) {
     let word = word | COMPACTED.bits.mask();
     let (mut compacted, mut misfit) = (0, Misfit { word, parts: Vec::new(), lost: word });
-    for part in parts(word, |_| word) {
+    for part in parts(word) {
         misfit.lost &= !part.supplies.mask();
         match part.compact(word) {
             Some(bits) => compacted |= bits,

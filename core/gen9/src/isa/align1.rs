@@ -68,6 +68,10 @@ pub fn modified(row: &Row, modifier: Field, register: Node) -> Node {
 struct OpeningBar;
 
 impl Codec for OpeningBar {
+    fn starts(&self) -> Starts {
+        Starts::any_of("|-")
+    }
+
     fn print(&self, _: Value, _: &Site, _: &mut String) -> Option<u64> {
         None
     }

@@ -6,8 +6,8 @@ use super::operand::{DST, IMMEDIATE_FILE, SRC0, SRC1, Source};
 use super::prelude::*;
 use super::swizzled;
 
-pub fn instruction(row: &Row, syntax: Syntax) -> Node {
-    seq![header::opening(row, syntax), body(row, syntax, row.format == Format::Binary, Files::Both)]
+pub fn takes_label(row: &Row) -> bool {
+    row.mnemonic == "mov"
 }
 
 /// All that follows the mnemonic. `files` are those of the destination and source 0.
@@ -28,7 +28,7 @@ pub fn body(row: &Row, syntax: Syntax, is_binary: bool, files: Files) -> Node {
     let first = register(&SRC0, files);
     let sources = match is_binary {
         true => seq![first, " ", or_immediate(&SRC1, register(&SRC1, Files::General))],
-        false if row.mnemonic == "mov" => either![or_immediate(&SRC0, first), address(&SRC0.operand)],
+        false if takes_label(row) => either![or_immediate(&SRC0, first), address(&SRC0.operand)],
         false => or_immediate(&SRC0, first),
     };
     seq![

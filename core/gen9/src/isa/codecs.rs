@@ -4,7 +4,6 @@ use super::prelude::*;
 use super::registers::Bank;
 use opscope_encoding::codec::{Integer, Names};
 use opscope_model::wording::{list, quoted};
-use std::fmt::Write;
 
 /// Text that is printed, and may be left out.
 pub fn optional(node: impl Into<Node>) -> Node {
@@ -24,11 +23,32 @@ pub fn tolerated(spellings: &[&'static str]) -> Node {
 /// Takes the digits that come next. Too many give the largest number.
 pub fn decimal(cursor: &mut Cursor) -> Option<u64> {
     let digits = cursor.word();
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().unwrap_or(u64::MAX))
+    let add = |number: u64, byte: u8| {
+        byte.is_ascii_digit().then(|| number.saturating_mul(10).saturating_add((byte - b'0').into()))
+    };
+    digits.bytes().try_fold(0, add).filter(|_| !digits.is_empty())
+}
+
+/// `0x` and at least `least` digits, in upper case.
+pub fn push_hex(out: &mut String, number: u64, least: u32) {
+    out.push_str("0x");
+    let start = out.len();
+    opscope_model::digits::push_hex(out, number, least);
+    out[start..].make_ascii_uppercase();
+}
+
+pub fn push_signed(out: &mut String, number: i64) {
+    if number < 0 {
+        out.push('-');
+    }
+    push_decimal(out, number.unsigned_abs());
 }
 
 /// Whether a register operand comes next, which must not be taken for an expression of symbols.
 pub fn starts_with_register(text: &str) -> bool {
+    if text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains('[') {
+        return false;
+    }
     let mut cursor = Cursor { text, at: 0 };
     for mark in ["-", "~", "(abs)", "(sat)", "|"] {
         cursor.eat(mark);
@@ -48,6 +68,14 @@ impl<const VALUE: u64> Preset<VALUE> {
 }
 
 impl<const VALUE: u64> Codec for Preset<VALUE> {
+    fn starts(&self) -> Starts {
+        Starts::NONE
+    }
+
+    fn silent(&self) -> Option<u64> {
+        Some(VALUE)
+    }
+
     fn print(&self, _: Value, _: &Site, _: &mut String) -> Option<u64> {
         Some(VALUE)
     }
@@ -81,17 +109,62 @@ pub struct OneOf {
     pub names: &'static [Name],
 }
 
+impl OneOf {
+    fn named(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        let value = Names(self.names).parse(cursor, width, scope).ok()?;
+        // `f0.2` is not `f0` and then something else.
+        (!matches!(cursor.rest().as_bytes(), [b'.', b'0'..=b'9', ..])).then_some(value)
+    }
+}
+
 impl Codec for OneOf {
     fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
-        Names(self.names).print(value, site, out)
+        match self.names.iter().find(|name| name.0 == value.bits)? {
+            // Only blanks are shared by two values.
+            (_, "", _) => return Names(self.names).print(value, site, out),
+            (_, text, _) => match *text.as_bytes() {
+                [only @ ..0x80] => out.push(only.into()),
+                _ => out.push_str(text),
+            },
+        }
+        Some(value.bits)
+    }
+
+    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        let rest = cursor.rest().as_bytes();
+        // No longer name goes on from one of these marks, so the usual spelling needs no further search.
+        let length = rest
+            .iter()
+            .skip(1)
+            .position(|byte| matches!(byte, b')' | b',' | b';' | b'>' | b'|' | b':'))
+            .map(|at| at + 1);
+        let written =
+            length.map_or(&[][..], |length| &rest[..length + usize::from(self.lead == "<" && rest[length] == b'>')]);
+        match self
+            .names
+            .iter()
+            .find(|name| name.1.len() == written.len() && name.1.bytes().zip(written).all(|(a, b)| a == *b))
+        {
+            Some(&(value, ..)) if !written.is_empty() => {
+                cursor.at += written.len();
+                Some(value)
+            }
+            _ => self.named(cursor, width, scope),
+        }
+    }
+
+    fn starts(&self) -> Starts {
+        Names(self.names).starts()
+    }
+
+    fn silent(&self) -> Option<u64> {
+        Names(self.names).silent()
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         let start = *cursor;
-        let found = Names(self.names).parse(cursor, width, scope);
-        // `f0.2` is not `f0` and then something else.
-        if found.is_ok() && !matches!(cursor.rest().as_bytes(), [b'.', b'0'..=b'9', ..]) {
-            return found;
+        if let Some(value) = self.named(cursor, width, scope) {
+            return Ok(value);
         }
         let rest = start.rest().strip_prefix(self.lead).ok_or(Miss::Absent)?;
         let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '.').unwrap_or(rest.len());
@@ -141,7 +214,8 @@ pub struct AddressRegister {
 
 impl Codec for AddressRegister {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        write!(out, "a0.{}", value.bits).ok()?;
+        out.push_str("a0.");
+        push_decimal(out, value.bits);
         Some(value.bits)
     }
 
@@ -170,7 +244,8 @@ pub struct AddressOffset(pub Integer);
 impl Codec for AddressOffset {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         if value.bits != 0 {
-            write!(out, ",{}", self.0.number(value)).ok()?;
+            out.push(',');
+            push_signed(out, self.0.number(value) as i64);
         }
         Some(value.bits)
     }

@@ -71,6 +71,10 @@ pub const BRANCH_CONTROL: Field =
 struct Dword;
 
 impl Codec for Dword {
+    fn starts(&self) -> Starts {
+        Starts::of(":")
+    }
+
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         out.push_str([":ud", ""].get(value.bits as usize)?);
         Some(DWORD)

@@ -144,6 +144,14 @@ struct Listed {
 }
 
 impl Codec for Listed {
+    fn starts(&self) -> Starts {
+        self.clear.iter().map(|word| Starts::of(word)).fold(Starts::of(",").or(Starts::of(self.set)), Starts::or)
+    }
+
+    fn silent(&self) -> Option<u64> {
+        Some(0)
+    }
+
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         if value.bits == 1 {
             out.extend([if out.ends_with('{') { "" } else { "," }, self.set]);

@@ -7,7 +7,6 @@ use super::types::{IMMEDIATE_TYPES, Type};
 use half::f16;
 use opscope_encoding::codec::{Float, FloatFormat, Integer, RESERVED};
 use opscope_model::wording::quoted;
-use std::fmt::Write;
 
 pub const IMM32: Field = field(
     "Imm",
@@ -68,12 +67,17 @@ fn stored(kind: Type, bits: u64) -> u64 {
 }
 
 impl Codec for Immediate {
+    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        let is_too_narrow = width == 64 && Type::ahead(cursor).is_none_or(|kind| kind.bytes() < 8);
+        if is_too_narrow { None } else { self.parse(cursor, width, scope).ok() }
+    }
+
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         let (kind, value) = typed(value)?;
         match kind {
-            Type::W | Type::D | Type::Q => write!(out, "{}", value.signed()).ok()?,
+            Type::W | Type::D | Type::Q => push_signed(out, value.signed()),
             Type::Hf | Type::F | Type::Df => out.push_str(&Ieee::of(kind).spell(value.bits)),
-            _ => write!(out, "{:#X}", value.bits).ok()?,
+            _ => push_hex(out, value.bits, 1),
         }
         Some(stored(kind, value.bits))
     }

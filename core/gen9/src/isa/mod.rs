@@ -25,6 +25,7 @@ pub mod ternary;
 mod tests;
 pub mod types;
 
+use align1::Files;
 use opscope_encoding::{Bits, Form, Node, Opcode, Table, Word, bits, seq, shared};
 use std::sync::OnceLock;
 use types::Takes;
@@ -35,12 +36,15 @@ pub use samples::sample;
 
 /// What the files of this folder use.
 mod prelude {
-    pub(super) use super::codecs::{Preset, one_of, optional, regardless};
+    pub(super) use super::codecs::{Preset, one_of, optional, push_hex, push_signed, regardless};
     pub(super) use super::types::Takes;
     pub(super) use super::{CONDITION, Format, INVERSION, PREDICATE, Row, SATURATION, SIGNS, Syntax, header, row};
     pub(super) use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};
-    pub(super) use opscope_encoding::{Cursor, Field, Node, Word, bit, bits, either, field, names, require, seq};
+    pub(super) use opscope_encoding::{
+        Cursor, Field, Node, Starts, Word, bit, bits, either, field, names, require, seq,
+    };
     pub(super) use opscope_model::Role;
+    pub(super) use opscope_model::digits::push_decimal;
 }
 
 pub const WIDTH: u32 = 128;
@@ -141,17 +145,28 @@ impl Row {
         self.features & feature != 0
     }
 
-    fn template(&self, syntax: Syntax) -> Option<Node> {
-        match (self.format, syntax) {
-            (Format::Unary | Format::Binary, _) => Some(basic::instruction(self, syntax)),
-            (Format::Math, _) => Some(math::instruction(self, syntax)),
-            (Format::Ternary, Syntax::Align16) => Some(ternary::swizzled(self)),
-            (_, Syntax::Converted | Syntax::Align16) => None,
-            (Format::Ternary, _) => Some(ternary::instruction(self)),
-            (Format::TernaryMacro, _) => Some(ternary::with_accumulators(self)),
-            (Format::Send | Format::SplitSend, _) => Some(send::instruction(self)),
-            _ => Some(flow::instruction(self)),
-        }
+    /// The template, in two parts that stand for the mnemonic and the operands in a usage line. An outline of every
+    /// optional part would run to several lines. Rows that differ only in their mnemonics take one of `bodies`.
+    fn template(&'static self, syntax: Syntax, bodies: &mut Vec<(&Row, Node)>) -> Option<Node> {
+        let body = |node: Node| shared(node, Some(self.format.outline()));
+        let whole = match (self.format, syntax) {
+            (Format::Unary | Format::Binary, _) => {
+                let shape = |row: &Row| (row.format, row.features, basic::takes_label(row));
+                let known = bodies.iter().find(|(row, _)| shape(row) == shape(self)).map(|(_, body)| body.clone());
+                let body = known
+                    .unwrap_or_else(|| body(basic::body(self, syntax, self.format == Format::Binary, Files::Both)));
+                bodies.push((self, body.clone()));
+                return Some(seq![shared(header::opening(self, syntax), Some(self.mnemonic)), body]);
+            }
+            (Format::Math, _) => math::instruction(self, syntax),
+            (Format::Ternary, Syntax::Align16) => ternary::swizzled(self),
+            (_, Syntax::Converted | Syntax::Align16) => return None,
+            (Format::Ternary, _) => ternary::instruction(self),
+            (Format::TernaryMacro, _) => ternary::with_accumulators(self),
+            (Format::Send | Format::SplitSend, _) => send::instruction(self),
+            _ => flow::instruction(self),
+        };
+        Some(seq![shared(seq![], Some(self.mnemonic)), body(whole)])
     }
 }
 
@@ -184,11 +199,10 @@ impl Syntax {
 
     pub fn table(self) -> &'static Table {
         static TABLES: [OnceLock<Table>; 3] = [const { OnceLock::new() }; 3];
-        let form = |row: &Row| {
+        let mut bodies = Vec::new();
+        let form = |row: &'static Row| {
             let opcode = Opcode { mask: OPCODE.mask(), value: OPCODE.place(row.opcode.into()) };
-            // An outline of every optional part would run to several lines.
-            let syntax =
-                seq![shared(seq![], Some(row.mnemonic)), shared(row.template(self)?, Some(row.format.outline()))];
+            let syntax = row.template(self, &mut bodies)?;
             Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
         };
         TABLES[self as usize].get_or_init(|| Table::new(rows().filter_map(form).collect()))

@@ -217,21 +217,25 @@ pub fn stride_of(bits: u64) -> u64 {
 }
 
 impl Operand {
+    #[inline]
     pub fn is_immediate(&self, word: Word) -> bool {
         self.file.bits.get(word) == IMMEDIATE_FILE
     }
 
+    #[inline]
     pub fn type_in(&self, word: Word) -> Option<Type> {
         if self.is_immediate(word) { IMMEDIATE_TYPES } else { REGISTER_TYPES }.get(self.kind.bits.get(word))
     }
 
+    #[inline]
     pub fn is_direct(&self, word: Word) -> bool {
         !self.is_immediate(word) && self.mode.bits.get(word) == 0
     }
 
+    #[inline]
     pub fn bank_in(&self, word: Word) -> Option<&'static Bank> {
         let is_architecture = self.file.bits.get(word) == ARCHITECTURE_FILE && self.is_direct(word);
-        Bank::of(self.register.bits.get(word)).filter(|_| is_architecture)
+        if is_architecture { Bank::of(self.register.bits.get(word)) } else { None }
     }
 }
 

@@ -5,7 +5,6 @@ use super::prelude::*;
 use super::types::Type;
 use opscope_encoding::codec::{RESERVED, Register};
 use opscope_model::wording::quoted;
-use std::fmt::Write;
 
 pub const REGISTER_BYTES: u64 = 32;
 pub const GENERAL: Register = Register::new("a register", "r", 128, &[]);
@@ -49,7 +48,10 @@ impl Bank {
     }
 
     pub fn named(name: &str) -> Option<&'static Bank> {
-        let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let prefix = &name[..name.len() - name.bytes().rev().take_while(u8::is_ascii_digit).count()];
+        if prefix.eq_ignore_ascii_case(GENERAL.prefix) {
+            return None;
+        }
         // A lone letter such as `n` is left free for a symbol.
         BANKS.iter().find(|bank| name.len() > 1 && bank.prefix.eq_ignore_ascii_case(prefix))
     }
@@ -92,11 +94,15 @@ const BANKS: &[Bank] = &[
 pub struct Architecture;
 
 impl Codec for Architecture {
+    fn starts(&self) -> Starts {
+        BANKS.iter().map(|bank| Starts::of(bank.prefix)).fold(Starts::NONE, Starts::or)
+    }
+
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         let bank = Bank::of(value.bits)?;
         out.push_str(bank.prefix);
         if bank.is_numbered {
-            write!(out, "{}", value.bits - bank.first).ok()?;
+            push_decimal(out, value.bits - bank.first);
         }
         Some(value.bits)
     }
@@ -159,7 +165,8 @@ fn element_bytes(kind: Option<Type>, bank: Option<&Bank>) -> u64 {
 /// Reads `.N`, and gives N with its offset in bytes, which lies within a register.
 pub fn read_element(cursor: &mut Cursor, kind: Option<Type>) -> Result<(u64, u64), Miss> {
     let before = cursor.text[..cursor.at].trim_ascii_end();
-    let bank = Bank::named(before.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or(""));
+    let bank =
+        Bank::named(&before[before.len() - before.bytes().rev().take_while(u8::is_ascii_alphanumeric).count()..]);
     let index = cursor.eat(".").then(|| decimal(cursor)).flatten().ok_or(Miss::Absent)?;
     let size = element_bytes(kind, bank);
     if index >= REGISTER_BYTES / size {
@@ -170,14 +177,28 @@ pub fn read_element(cursor: &mut Cursor, kind: Option<Type>) -> Result<(u64, u64
 }
 
 impl Codec for Subregister {
+    fn starts(&self) -> Starts {
+        Starts::of(".")
+    }
+
+    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        // The first element is at byte 0, whatever the type.
+        if self.of_pair.is_none() && cursor.rest().starts_with(".0<") {
+            cursor.at += 2;
+            return Some(0);
+        }
+        self.parse(cursor, width, scope).ok()
+    }
+
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         let (kind, bank) = (self.operand)(value.word);
         let size = element_bytes(kind, bank);
-        let index = value.bits * self.unit / size;
+        let index = (value.bits * self.unit) >> size.trailing_zeros();
         if index != 0 || !bank.is_some_and(Bank::is_whole) {
-            write!(out, ".{}", index + self.of_pair.unwrap_or(0)).ok()?;
+            out.push('.');
+            push_decimal(out, index + self.of_pair.unwrap_or(0));
         }
-        Some(index * size / self.unit)
+        Some((index * size) >> self.unit.trailing_zeros())
     }
 
     fn parse(&self, cursor: &mut Cursor, _: u32, _: &dyn Scope) -> Result<u64, Miss> {

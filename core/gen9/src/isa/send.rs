@@ -10,7 +10,6 @@ use super::types::{REGISTER_TYPES, Type};
 use Format::{Send, SplitSend};
 use opscope_encoding::codec::Integer;
 use opscope_encoding::{Bits, hidden_when};
-use std::fmt::Write;
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
@@ -64,7 +63,7 @@ struct Descriptor;
 
 impl Codec for Descriptor {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        write!(out, "{:#010X}", value.bits).ok()?;
+        push_hex(out, value.bits, 8);
         Some(value.bits)
     }
 
@@ -96,8 +95,7 @@ impl<const ENDS: bool> Extended<ENDS> {
 
 impl<const ENDS: bool> Codec for Extended<ENDS> {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        write!(out, "{:#X}", Self::held(value.width).place(value.bits) as u64 | if ENDS { ENDS_THREAD } else { 0 })
-            .ok()?;
+        push_hex(out, Self::held(value.width).place(value.bits) as u64 | if ENDS { ENDS_THREAD } else { 0 }, 1);
         Some(value.bits)
     }
 

@@ -6,7 +6,6 @@ use super::prelude::*;
 use super::registers::{Bank, GENERAL, REGISTER_BYTES, Subregister, read_element};
 use super::swizzled::{self, ALL_LANES, IN_ORDER, Swizzle};
 use super::types::{MIXED_FLOATS, TERNARY_TYPES, Type};
-use std::fmt::Write;
 
 pub const DST_TYPE: Field = field("Dst.Type", bits(46, 48), Role::Destination, &TERNARY_TYPES, TYPE_DOC);
 pub const DST_REGISTER: Field = field("Dst.RegNum", bits(56, 63), Role::Destination, &GENERAL, REGISTER_DOC);
@@ -178,6 +177,12 @@ pub fn only_channel(word: Word) -> Option<u64> {
     (0..channels).find(is_picked).filter(|_| 1 << SIZE.bits.get(word) == channels)
 }
 
+/// Whether the word is on eight or more 32-bit floats, for which each text has only one encoding.
+pub fn is_usual(word: Word) -> bool {
+    let is_single = |field: Field| TERNARY_TYPES.get(field.bits.get(word)) == Some(Type::F);
+    1 << SIZE.bits.get(word) >= 8 && is_single(DST_TYPE) && is_single(SOURCE_TYPE)
+}
+
 /// A write mask with a subregister above it.
 struct Lane;
 
@@ -192,7 +197,8 @@ impl Codec for Lane {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         let kind = TERNARY_TYPES.get(DST_TYPE.bits.get(value.word))?;
         let index = (value.bits >> 4) * 4 / kind.bytes() + only_channel(value.word)?;
-        write!(out, ".{index}").ok()?;
+        out.push('.');
+        push_decimal(out, index);
         (index * kind.bytes() < REGISTER_BYTES).then(|| Lane::store(index, Some(kind)))
     }
 

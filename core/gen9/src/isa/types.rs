@@ -41,6 +41,17 @@ const TYPES: [(Type, &str, &str, u64, &str); 14] = [
     (Vf, ":vf", ":vf", 4, "four 8-bit floats"),
 ];
 
+/// A name of up to three characters as one number, in lower case.
+const fn key(name: &str) -> u32 {
+    let bytes = match *name.as_bytes() {
+        [a] => [a, 0, 0, 0],
+        [a, b] => [a, b, 0, 0],
+        [a, b, c] => [a, b, c, 0],
+        _ => [0; 4],
+    };
+    u32::from_le_bytes(bytes) | 0x20_2020
+}
+
 impl Type {
     pub fn name(self) -> &'static str {
         TYPES[self as usize].1
@@ -55,14 +66,24 @@ impl Type {
     }
 
     pub fn read(cursor: &mut Cursor) -> Option<Type> {
-        let name = cursor.eat(":").then(|| cursor.word())?;
-        let is_named = |spelling: &str| spelling[1..].eq_ignore_ascii_case(name);
-        TYPES.iter().find(|each| is_named(each.1) || is_named(each.2)).map(|each| each.0)
+        static KEYS: [[u32; 2]; TYPES.len()] = {
+            let (mut keys, mut index) = ([[0; 2]; TYPES.len()], 0);
+            while index < TYPES.len() {
+                keys[index] = [key(TYPES[index].1.split_at(1).1), key(TYPES[index].2.split_at(1).1)];
+                index += 1;
+            }
+            keys
+        };
+        cursor.skip_spaces();
+        cursor.byte().filter(|byte| *byte == b':')?;
+        cursor.at += 1;
+        let key = key(cursor.word());
+        KEYS.iter().position(|[name, other]| *name == key || *other == key).map(|index| TYPES[index].0)
     }
 
     /// The type at the end of the operand that the cursor is in. It decides what the numbers before it mean.
     pub fn ahead(cursor: &Cursor) -> Option<Type> {
-        Type::read(&mut Cursor { at: cursor.at + cursor.rest().find(':')?, ..*cursor })
+        Type::read(&mut Cursor { at: cursor.at + cursor.rest().bytes().position(|byte| byte == b':')?, ..*cursor })
     }
 }
 
@@ -86,6 +107,15 @@ impl Types {
 }
 
 impl Codec for Types {
+    fn starts(&self) -> Starts {
+        Starts::of(":")
+    }
+
+    fn accept(&self, cursor: &mut Cursor, _: u32, _: &dyn Scope) -> Option<u64> {
+        let found = Type::read(cursor)?;
+        Some(self.0.iter().position(|each| *each == found)? as u64)
+    }
+
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         out.push_str(self.get(value.bits)?.name());
         Some(value.bits)
