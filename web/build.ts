@@ -27,7 +27,8 @@ const site = "web/generated/site";
 const bundling = { bundle: true, minify: true, target: "es2022" };
 
 /** esbuild puts a string where it is used, but an object in a chunk that every page loads. */
-const asString = (value: object): string => JSON.stringify(JSON.stringify(value));
+const asString = (value: object, omitted?: string): string =>
+  JSON.stringify(JSON.stringify(value, (key, inner: unknown) => (key === omitted ? undefined : inner)));
 
 /** Returns the file's name. The hash in it keeps a new page from meeting an old file in a cache. */
 function publish(name: string, extension: string, contents: string | Uint8Array): string {
@@ -46,7 +47,7 @@ function publishParts(name: string, parts: Map<string, Buffer>): Record<string, 
 async function buildWorker(families: { name: string; examples: Example[] }[]): Promise<string> {
   const worker = compile("opscope-worker");
   const early = await rehearse(worker, families);
-  const parts = split(worker, workerParts(families.map(({ name }) => name)), early);
+  const parts = split(worker, workerParts(families.map(({ name }) => name)), early, families[0]?.name);
   const define = { PARTS: JSON.stringify(publishParts("worker", parts)) };
   const options = { entryPoints: ["web/bridge/worker.ts"], alias: { bindings: worker.bindings }, define };
   const { outputFiles } = await build({ ...bundling, ...options, write: false });
@@ -54,9 +55,11 @@ async function buildWorker(families: { name: string; examples: Example[] }[]): P
 }
 
 function readExamples(folder: string): Example[] {
-  const read = (file: string): string => readFileSync(join("static/examples", folder, file), "utf8");
-  const index: Example[] = JSON.parse(read("index.json"));
-  return index.map((example) => ({ settings: example.dialect && `dialect=${example.dialect}`, ...example, text: read(example.file) }));
+  const index: Example[] = JSON.parse(readFileSync(join("static/examples", folder, "index.json"), "utf8"));
+  return index.map((example) => {
+    const file = join("static/examples", folder, example.file);
+    return { settings: example.dialect && `dialect=${example.dialect}`, ...example, file, text: readFileSync(file, "utf8") };
+  });
 }
 
 function readLesson(file: string): object {
@@ -69,6 +72,7 @@ const targets: Target[] = JSON.parse(run("cargo", "run", "--locked", "--release"
 const names = [...new Set(targets.map((target) => target.family))];
 const families = names.map((name) => ({ name, examples: readExamples(name) }));
 const catalog = { targets, families, kernels: readExamples("kernels"), worker: await buildWorker(families) };
+const examples = [...families.flatMap((family) => family.examples), ...catalog.kernels].map(({ file, text }) => [file, text]);
 const lessons = readdirSync("static/lessons").toSorted().map(readLesson);
 
 const app = compile("opscope-app");
@@ -80,7 +84,13 @@ await build({
   splitting: true,
   format: "esm",
   alias: { bindings: app.bindings },
-  define: { CATALOG: asString(catalog), LESSONS: asString(lessons), PARTS: JSON.stringify(parts) },
+  define: {
+    CATALOG: asString(catalog, "text"),
+    EXAMPLES: asString(Object.fromEntries(examples)),
+    FIRST_EXAMPLE: asString(Object.fromEntries(examples.slice(0, 1))),
+    LESSONS: asString(lessons),
+    PARTS: JSON.stringify(parts),
+  },
 });
 // Trunk gives the entry its hash.
 renameSync(join(site, "main.js"), "web/generated/bridge.js");

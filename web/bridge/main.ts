@@ -8,6 +8,8 @@ import { changeSetting, lastPlayground, rem, setting } from "./settings.ts";
 
 /** The targets, the worker and the examples. The build fills this in. */
 declare const CATALOG: string;
+/** The text of the example that a first view shows, by its path. */
+declare const FIRST_EXAMPLE: string;
 
 /** The first view loads before the rest of the site is fetched for use offline. */
 const OFFLINE_DELAY = 2000;
@@ -23,7 +25,16 @@ const main = instantiateMain((part) => {
 });
 const loading = new Map<string, Promise<unknown>>();
 
+const examples: Record<string, string> = JSON.parse(FIRST_EXAMPLE);
+
+/** Loads a part of the app, or the `texts`. */
 async function load(part: string): Promise<void> {
+  if (part === "texts") {
+    const texts = await import("./texts.ts");
+    Object.assign(examples, texts.examples);
+    Object.assign(services, { lessons: texts.lessons });
+    return;
+  }
   const primary = await main;
   for (const file of ["shared", part].flatMap((name) => fileOf(name) ?? [])) {
     if (!loading.has(file)) loading.set(file, instantiate(file, { primary }));
@@ -42,7 +53,8 @@ function loadPart(part: string, done: (succeeded: boolean) => void): void {
 }
 
 const catalog = (): unknown => JSON.parse(CATALOG);
-const services = { Editor, catalog, changeSetting, copyText, lastPlayground, loadPart, pictureOf, rem, setting };
+const exampleText = (file: string): string => examples[file] ?? "";
+const services = { Editor, catalog, changeSetting, copyText, exampleText, lastPlayground, loadPart, pictureOf, rem, setting };
 Object.assign(globalThis, { opscope: services });
 
 async function startPlayground(): Promise<void> {
@@ -51,8 +63,7 @@ async function startPlayground(): Promise<void> {
 }
 
 async function startStudy(): Promise<void> {
-  const [{ lessons }] = await Promise.all([import("./lessons.ts"), load("study")]);
-  Object.assign(services, { lessons });
+  await Promise.all([load("texts"), load("study")]);
   study();
 }
 

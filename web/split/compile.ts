@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { rebuilt } from "./wasm.ts";
+import { rebuilt, withImportsRenamed } from "./wasm.ts";
 
 export const targetFolder = resolve(process.env["CARGO_TARGET_DIR"] ?? "target");
 
@@ -22,6 +22,14 @@ export function run(command: string, ...words: string[]): string {
   return execFileSync(command, words, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 }
 
+/** wasm-bindgen's names for imports end in hashes, which do not compress. */
+function shortenImports(wasm: string, script: string): void {
+  const names = new Map<string, string>();
+  const shorten = (name: string): string => names.set(name, `$${names.size}`).get(name) ?? name;
+  writeFileSync(wasm, withImportsRenamed(readFileSync(wasm), shorten));
+  writeFileSync(script, readFileSync(script, "utf8").replace(/\b__wb\w+/g, (name) => names.get(name) ?? name));
+}
+
 export function compile(crate: string): Compiled {
   const target = "wasm32-unknown-unknown";
   // Each cut adds to the table, and a part that was cut earlier must still accept it.
@@ -30,12 +38,14 @@ export function compile(crate: string): Compiled {
   const linked = readFileSync(join(targetFolder, target, "web", `${crate.replaceAll("-", "_")}.wasm`));
   const folder = join(targetFolder, "bound", crate);
   const [input, stamp] = [join(folder, "bindings.wasm"), join(folder, "stamp")];
+  const [bound, bindings] = [join(folder, "bindings_bg.wasm"), join(folder, "bindings_bg.js")];
   const hash = createHash("sha256").update(linked).digest("hex");
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== hash) {
     mkdirSync(folder, { recursive: true });
     writeFileSync(input, rebuilt(linked, ["name", "target_features", "__wasm_bindgen_unstable"]));
     run("wasm-bindgen", input, "--target", "bundler", "--no-demangle", "--no-typescript", "--out-dir", folder);
+    shortenImports(bound, bindings);
     writeFileSync(stamp, hash);
   }
-  return { linked, bound: readFileSync(join(folder, "bindings_bg.wasm")), bindings: join(folder, "bindings_bg.js"), folder };
+  return { linked, bound: readFileSync(bound), bindings, folder };
 }

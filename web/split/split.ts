@@ -17,6 +17,7 @@ const SMALLEST_ENTRY = 120;
 /** In bytes. A shorter gap in the data costs less than a new segment does. */
 const SHORTEST_GAP = 6;
 const LOCATION_SIZE = 16;
+const FIRST_NAME = parseInt("a00", 36);
 /** If it knew of the module's reference types, wasm-split would add a table for each part, and a detour to each call. */
 export const FEATURES = ["--enable-bulk-memory", "--enable-multivalue", "--no-validation"];
 
@@ -85,8 +86,10 @@ function cutOut(constants: Segment, wanted: Data[]): Segment[] {
 
 /** Moves the functions with Binaryen's wasm-split. A call into a missing part goes to an import from its name. */
 function splitCode(bound: Buffer, homes: Map<string, Code[]>, fileOf: (name: string) => string): void {
-  // Calls between parts go by name, so the names should be short.
-  const [indices, nameOf] = [readNames(sectionsOf(bound)), (index: number): string => `f${index.toString(36)}`];
+  // Calls between parts go by name, so the names are made short. They keep their order, which `shrink` uses.
+  const indices = readNames(sectionsOf(bound));
+  const ranks = new Map([...indices.keys()].toSorted().map((name, rank) => [indices.get(name), rank]));
+  const nameOf = (index: number): string => (FIRST_NAME + (ranks.get(index) ?? 0)).toString(36);
   writeFileSync(fileOf(MAIN), rebuilt(bound, [], nameSection([...indices.values()], nameOf)));
   for (const [name, functions] of [...homes].slice(1)) {
     const list = `${fileOf(name)}.txt`;
@@ -96,11 +99,18 @@ function splitCode(bound: Buffer, homes: Map<string, Code[]>, fileOf: (name: str
   }
 }
 
-/** `early` gives the part of each function that a first view runs, whatever `parts` say. */
-export function split({ linked, bound, folder }: Compiled, parts: Part[], early: Map<string, string>): Map<string, Buffer> {
+/** Alike functions compress better side by side. It takes seconds and wins 2%, so only a first view's parts get it. */
+function shrink(file: string): void {
+  const features = [...FEATURES, "--enable-reference-types", "--enable-nontrapping-float-to-int"];
+  run("wasm-opt", file, ...features, "-Oz", "--low-memory-unused", "--reorder-functions-by-name", "-o", file);
+}
+
+/** `early` gives the part of each function that a first view runs, whatever `parts` say. `first` is the default view's. */
+export function split({ linked, bound, folder }: Compiled, parts: Part[], early: Map<string, string>, first = MAIN): Map<string, Buffer> {
   const graph = readGraph(linked);
   const [homes, fileOf] = [place(graph, parts, early), (name: string): string => join(folder, `${name}.wasm`)];
   splitCode(bound, homes, fileOf);
+  for (const name of homes.keys()) if (name === MAIN || name === first) shrink(fileOf(name));
   const [constants, ...variables] = readData(sectionsOf(linked));
   if (!constants) throw new Error("the module has no data");
   const mutable = graph.filter((node) => node.kind === "data" && !node.isConstant);

@@ -3,7 +3,7 @@
 
 const HEADER_SIZE = 8;
 export const CODE = 10;
-const [CUSTOM, DATA, DATA_COUNT] = [0, 11, 12];
+const [CUSTOM, IMPORTS, DATA, DATA_COUNT] = [0, 2, 11, 12];
 /** A subsection of `name`. */
 const FUNCTION_NAMES = 1;
 const [I32_CONST, END] = [0x41, 0x0b];
@@ -84,12 +84,13 @@ const sized = (bytes: Buffer): Buffer => Buffer.concat([Buffer.from(leb(bytes.le
 
 const vector = (items: Buffer[]): Buffer => Buffer.concat([Buffer.from(leb(items.length)), ...items]);
 const encode = ({ id, body }: Section): Buffer => Buffer.concat([Buffer.of(id), sized(body)]);
+const moduleOf = (wasm: Buffer, sections: Section[]): Buffer => Buffer.concat([wasm.subarray(0, HEADER_SIZE), ...sections.map(encode)]);
 
 /** The module with only the named custom sections, and with `added` in place of any sections of the same kind. */
 export function rebuilt(wasm: Buffer, customs: string[], ...added: Section[]): Buffer {
   const isKept = ({ id, body }: Section): boolean =>
     id === CUSTOM ? customs.includes(String(new Reader(body).sized())) : id !== DATA_COUNT && added.every((other) => other.id !== id);
-  return Buffer.concat([wasm.subarray(0, HEADER_SIZE), ...[...sectionsOf(wasm).filter(isKept), ...added].map(encode)]);
+  return moduleOf(wasm, [...sectionsOf(wasm).filter(isKept), ...added]);
 }
 
 export function dataSection(segments: Segment[]): Section {
@@ -106,4 +107,15 @@ export function readNames(sections: Section[]): Map<string, number> {
 export function nameSection(indices: number[], nameOf: (index: number) => string): Section {
   const names = indices.map((index) => Buffer.concat([Buffer.from(leb(index)), sized(Buffer.from(nameOf(index)))]));
   return { id: CUSTOM, body: Buffer.concat([sized(Buffer.from("name")), encode({ id: FUNCTION_NAMES, body: vector(names) })]) };
+}
+
+/** The module with other names for its imports, which must all be functions. */
+export function withImportsRenamed(wasm: Buffer, rename: (name: string) => string): Buffer {
+  const reader = open(sectionsOf(wasm), IMPORTS);
+  const renamed = (): Buffer => {
+    const [module, name, kind, type] = [reader.sized(), String(reader.sized()), reader.number(), reader.number()];
+    return Buffer.concat([sized(module), sized(Buffer.from(rename(name))), Buffer.of(kind, ...leb(type))]);
+  };
+  const imports = { id: IMPORTS, body: vector(reader.list(renamed)) };
+  return moduleOf(wasm, sectionsOf(wasm).map((section) => (section.id === IMPORTS ? imports : section)));
 }

@@ -40,6 +40,7 @@ pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
     Some(module.map_err(|cause| Diagnostic::error(format!("this cubin is damaged: {cause}"))))
 }
 
+#[inline(never)]
 fn read<Elf: FileHeader<Endian = Le>>(bytes: &[u8]) -> Result<Module, Box<dyn std::error::Error>> {
     let header = Elf::parse(bytes)?;
     let sm = header.e_flags(Le) >> if header.e_ident().abi_version >= NEW_ABI { 8 } else { 0 } & 0xff;

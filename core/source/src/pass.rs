@@ -182,6 +182,7 @@ impl Pass<'_, '_, '_> {
         !text.starts_with('.') && !matches!(after_name, [b':' | b'=', ..]) && self.macros.is_empty()
     }
 
+    #[inline(never)]
     fn directive(
         &mut self,
         frame: &mut Frame,

@@ -5,7 +5,7 @@ use crate::question::{Question, solution};
 use crate::route::{Props, Route};
 use gloo::utils::window;
 use opscope_model::study::{Entry, MOST_QUESTIONS, Request, Response};
-use opscope_ui::catalog::CATALOG;
+use opscope_ui::catalog::{CATALOG, Example};
 use opscope_ui::controls::{option, picker, target_picker};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -17,8 +17,9 @@ const SEEDS_OFFERED: f64 = 1e6;
 /// The instructions that the family's examples use, which make better first questions than the obscure ones.
 fn common(target: &str, entries: &[Entry]) -> Vec<String> {
     let examples = &CATALOG.families[CATALOG.family(target)].examples;
-    let code =
-        examples.iter().flat_map(|example| example.text.lines()).filter(|line| !line.starts_with(['/', ';', '#']));
+    // Those in other dialects are left out, so that the links that people have kept give the same questions.
+    let texts: Vec<String> = examples.iter().filter(|example| example.settings.is_none()).map(Example::text).collect();
+    let code = texts.iter().flat_map(|text| text.lines()).filter(|line| !line.starts_with(['/', ';', '#']));
     let words: Vec<&str> = code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')).collect();
     entries.iter().map(|entry| entry.mnemonic.clone()).filter(|mnemonic| words.contains(&mnemonic.as_str())).collect()
 }

@@ -9,6 +9,8 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_namespace = opscope)]
 extern "C" {
     fn catalog() -> JsValue;
+    #[wasm_bindgen(js_name = exampleText)]
+    fn example_text(file: &str) -> String;
 }
 
 pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| serde_wasm_bindgen::from_value(catalog()).unwrap_throw());
@@ -32,7 +34,7 @@ pub struct Family {
 pub struct Example {
     pub title: String,
     pub target: String,
-    pub text: String,
+    file: String,
     /// The mnemonic of the instruction to select first.
     pub select: Option<String>,
     /// Keys of a link, such as `dialect=clrx`.
@@ -66,7 +68,12 @@ impl Catalog {
 }
 
 impl Example {
+    /// Only the first example has one before the bridge has loaded the part `texts`.
+    pub fn text(&self) -> String {
+        example_text(&self.file)
+    }
+
     pub fn link(&self) -> Link {
-        Link::with_settings(&self.target, self.settings.as_deref().unwrap_or(""), &self.text).unwrap_or_default()
+        Link::with_settings(&self.target, self.settings.as_deref().unwrap_or(""), &self.text()).unwrap_or_default()
     }
 }

@@ -95,7 +95,11 @@ impl App {
         self.persist_soon();
     }
 
-    pub(super) fn load_example(&mut self, index: usize) {
+    pub(super) fn open_example(&mut self, index: usize) {
+        self.with_part("texts", move |app| app.navigate(|app| app.load_example(index)));
+    }
+
+    fn load_example(&mut self, index: usize) {
         if let Some(example) = CATALOG.examples().nth(index) {
             self.load(Link { pin: self.link.pin.clone(), ..example.link() }, None);
             self.build.wanted = example.select.as_deref();

@@ -1,7 +1,6 @@
 //! A kernel in Python or Flint: its selected line, its run, and the step that is shown.
 
 use super::App;
-use crate::bridge;
 use opscope_model::kernel::{Results, Settings};
 use opscope_model::link::Link;
 use opscope_model::playground::{Request, Response};
@@ -9,7 +8,6 @@ use opscope_model::{Diagnostic, Language};
 use opscope_ui::catalog::CATALOG;
 use opscope_ui::workers;
 use std::rc::Rc;
-use wasm_bindgen::prelude::*;
 
 #[derive(Default)]
 pub struct Kernel {
@@ -29,7 +27,7 @@ impl App {
         let is_other = self.view.apparent_language != language && !self.link.text.trim().is_empty();
         let example = CATALOG.examples().position(|example| example.link().language == Some(language));
         match example.filter(|_| is_other && language.is_kernel() && self.view.language != language) {
-            Some(index) => self.navigate(|app| app.load_example(index)),
+            Some(index) => self.open_example(index),
             None if language == Language::Assembly && self.view.language.is_kernel() && self.view.instructions > 0 => {
                 self.edit_as_assembly()
             }
@@ -61,14 +59,7 @@ impl App {
             return;
         }
         if !std::mem::replace(&mut self.kernel.is_fetching, true) {
-            let done = self.later(|app, succeeded: bool| {
-                app.kernel.has_panes = succeeded;
-                app.notice = app
-                    .notice
-                    .take()
-                    .or((!succeeded).then(|| "The panes for kernels could not be loaded. Reload the page.".to_owned()));
-            });
-            bridge::load_part("kernel", Closure::once_into_js(move |succeeded| done.emit(succeeded)));
+            self.with_part("kernel", |app| app.kernel.has_panes = true);
         }
         let compile = Settings { stage: None, line: None, across: None, step: 0, ..self.link.compile.clone() };
         let run = Link { text: self.link.text.clone(), language: Some(self.view.language), compile, ..Link::default() };

@@ -9,7 +9,7 @@ mod opening;
 mod scrolling;
 mod window_events;
 
-use crate::bridge::{Event, to_js};
+use crate::bridge::{Event, load_part, to_js};
 use crate::drafts::Draft;
 use crate::editor::Editor;
 use crate::focus::{Shown, Spot};
@@ -29,6 +29,7 @@ use opscope_ui::{files, workers};
 use scrolling::Scrolling;
 use std::ops::Range;
 use std::rc::Rc;
+use wasm_bindgen::closure::Closure;
 use web_sys::Element;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -154,6 +155,15 @@ impl App {
         let then =
             self.later_if(move |app, response| (app.build.number == number).then(|| then(app, response)).is_some());
         workers::ask(CATALOG.family(&self.link.target), request, then);
+    }
+
+    /// Goes on once a part of the app has been fetched.
+    fn with_part(&self, name: &str, then: impl Fn(&mut App) + 'static) {
+        let done = self.later(move |app, succeeded: bool| match succeeded {
+            true => then(app),
+            false => app.notice = Some("A part of the page could not be fetched. Reload it to try again.".to_owned()),
+        });
+        load_part(name, Closure::once_into_js(move |succeeded| done.emit(succeeded)));
     }
 
     /// Fetches the text only when it is needed, since a long one takes a while to copy.
@@ -296,7 +306,7 @@ impl Component for App {
             Message::Undo => self.with_editor(|editor| editor.inner.undo()),
             Message::Redo => self.with_editor(|editor| editor.inner.redo()),
             Message::EditAsAssembly => self.edit_as_assembly(),
-            Message::Example(index) => self.navigate(|app| app.load_example(index)),
+            Message::Example(index) => self.open_example(index),
             Message::Draft(key) => self.navigate(|app| app.load_draft(&key)),
             Message::OpenFiles(files) => self.read_files(files, App::open_files),
             Message::AddFiles(files) => self.read_files(files, App::add_files),
