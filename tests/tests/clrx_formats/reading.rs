@@ -41,6 +41,13 @@ fn info_gives_the_chip_and_each_kernels_needs() {
 }
 
 #[test]
+fn of_two_chips_that_give_one_file_the_one_that_clrxdisasm_names_is_taken() {
+    let fiji = format!(".amdcl2\n{}", TWO_KERNELS.replace("hawaii", "fiji"));
+    assert!(file(&fiji) == file(&fiji.replace("fiji", "baffin").replace("200406", "211700")));
+    assert_eq!(inspect(&file(&fiji)).unwrap().target, "fiji");
+}
+
+#[test]
 fn a_disassembly_has_the_settings_that_were_written_and_no_others() {
     for bytes in in_both_formats() {
         let source = source_for(target_of(&bytes), &bytes);

@@ -17,6 +17,9 @@ const PRO: [u64; 2] = [203603, 207903];
 const ERAS: [u64; 11] =
     [180005, INNER_FILE, HINTS, 203603, NAMED_ARCHITECTURE, 226400, 234800, 244200, 248200, 252700, 258000];
 
+/// Versions that lack the peculiarity of the one before.
+const LATER: [u64; 2] = [INNER_FILE + 1, PRO[0] + 1];
+
 /// A chip's number in each era, or 0 where that driver lacks it, and its minor number and stepping.
 #[rustfmt::skip]
 const CHIPS: [(Chip, [u8; 11], [u8; 2]); 25] = [
@@ -87,12 +90,13 @@ pub fn acl_version(version: u64) -> &'static [u8] {
 }
 
 /// Every chip and version that would give the outer file these flags, the likelier chips and later versions first.
+/// Those with a version that only stands for the releases after another come last, as with clrxdisasm.
 pub fn platforms(flags: u32, is_64: bool) -> impl Iterator<Item = Platform> {
-    let versions = || ERAS.into_iter().rev().chain([PRO[0] + 1, INNER_FILE + 1]);
-    let all = CHIPS.iter().flat_map(move |row| {
-        versions().map(move |driver_version| Platform { chip: row.0, is_64, driver_version, ..Platform::default() })
-    });
-    all.filter(move |platform| chip_number(*platform) == Ok(flags))
+    let with = move |versions: &'static [u64]| {
+        let platform = move |chip, driver_version| Platform { chip, is_64, driver_version, ..Platform::default() };
+        CHIPS.iter().flat_map(move |row| versions.iter().rev().map(move |version| platform(row.0, *version)))
+    };
+    with(&ERAS).chain(with(&LATER)).filter(move |platform| chip_number(*platform) == Ok(flags))
 }
 
 /// The inner file's `.note`. What looks like noise in it is memory that the driver did not clear.
