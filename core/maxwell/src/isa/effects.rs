@@ -96,6 +96,8 @@ pub struct Effects {
     pub is_unanimous: bool,
     /// Whether it has a register for a result, be it `RZ`.
     pub has_destination: bool,
+    /// Whether its sources come straight from the register banks, through the operand caches.
+    pub is_banked: bool,
     pub operands: Vec<Operand>,
     pub target: Option<u64>,
     pub reads_constant: bool,
@@ -125,6 +127,9 @@ impl Effects {
         let Some((form, behaviour)) = describe(sm, word) else { return effects };
         (effects.mnemonic, effects.jump, effects.access) = (form.mnemonic, behaviour.jump, behaviour.access);
         effects.unit = behaviour.typed_unit.map_or(behaviour.unit, |unit| unit.of(word));
+        // A conversion has one source, wherever it runs.
+        let is_conversion = behaviour.typed_unit.is_some() && effects.unit == Unit::Double;
+        effects.is_banked = effects.unit.has_operand_cache() && !is_conversion;
         let (mut loose, mut last_register) = (Loose::default(), None);
         form.syntax.visit_fields(word, &mut |field| match field.codec().kind() {
             kind if kind == REGISTER.kind => last_register = effects.add_register(field, word),
@@ -258,7 +263,6 @@ impl Effects {
 
     /// The sources that come straight from the register banks, with the position of each.
     pub fn banked(&self) -> impl Iterator<Item = (&Operand, u8)> {
-        let has_caches = self.unit.has_operand_cache();
-        self.reads().filter_map(move |source| Some((source, source.position.filter(|_| has_caches)?)))
+        self.reads().filter_map(move |source| Some((source, source.position.filter(|_| self.is_banked)?)))
     }
 }

@@ -4,7 +4,7 @@
 
 use super::kernel::Kernel;
 use crate::control::{REUSE, REUSE_BIT};
-use crate::isa::behaviour::{Jump, Unit};
+use crate::isa::behaviour::Jump;
 use crate::isa::effects::{Operand, Place};
 use opscope_encoding::Word;
 use opscope_source::Problem;
@@ -40,9 +40,7 @@ pub fn choose(kernel: &mut Kernel) -> Option<Problem> {
                 !is_result(read.name, read.place) && !matches!(effects.jump, Jump::Branch | Jump::Call | Jump::Push(_))
             });
         }
-        for (source, position) in
-            effects.banked().filter(|(source, _)| source.cache.is_some() || effects.unit != Unit::Double)
-        {
+        for (source, position) in effects.banked() {
             let (name, place, reads) = (name(source), source.first, &mut positions[usize::from(position)]);
             if is_result(name, place) {
                 continue;
@@ -57,7 +55,7 @@ pub fn choose(kernel: &mut Kernel) -> Option<Problem> {
     }
     let mut dropped = None;
     for ((step, flags), line) in kernel.steps.iter_mut().zip(flags).zip(&kernel.lines) {
-        if step.effects.unit.has_operand_cache() {
+        if step.effects.is_banked {
             let written = step.word & REUSE.bits.mask();
             dropped = dropped.or((written.count_ones() > flags.count_ones()).then_some(line.span));
             step.word = step.word ^ written | flags;
