@@ -48,6 +48,9 @@ mod prelude {
 
 pub const WIDTH: u32 = 64;
 
+/// Adds the forms of one file.
+type Group = fn(&mut Isa);
+
 /// The forms of one target, and the behaviour of each.
 struct Described {
     table: Table,
@@ -59,7 +62,7 @@ fn described(sm: Sm) -> &'static Described {
     TARGETS[sm as usize].get_or_init(|| {
         let mut isa = Isa { sm, unit: Unit::Arithmetic, rows: Vec::new() };
         // Each group with the unit that runs its forms, unless they name another.
-        let groups: [(fn(&mut Isa), Unit); _] = [
+        let groups: [(Group, Unit); _] = [
             (float::add, Unit::Arithmetic),
             (half::add, Unit::Arithmetic),
             (convert::add, Unit::Function),

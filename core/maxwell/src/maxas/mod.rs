@@ -16,31 +16,25 @@ mod registers;
 mod reuse;
 mod schedule;
 mod spelling;
+mod tags;
 mod traced;
 
 use crate::assemble::{self, Maxwell};
-use crate::control::{BUNDLE_BYTES, prefix_length};
+use crate::control::prefix_length;
 use crate::level::Sm;
 use crate::signs::header_value;
 use ending::{Targets, ending};
 use kernel::{Kernel, Note};
-use names::Names;
-use opscope_model::playground::Style;
-use opscope_model::wording::{did_you_mean, quoted};
+use names::{Names, expand};
 use opscope_model::{Diagnostic, RowKind};
 use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Problem, Resolver, Span, Statement};
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use traced::Traced;
+use tags::{CONSTANT_MAPPING, ORDERED, REGISTER_MAPPING};
 
 const DIALECT: Dialect =
     Dialect { block_comments: &[("/*", "*/"), ("<COMMENT>", "</COMMENT>")], is_perl: true, ..assemble::DIALECT };
 
-const REGISTER_MAPPING: &str = "REGISTER_MAPPING";
-const CONSTANT_MAPPING: &str = "CONSTANT_MAPPING";
-const SCHEDULE_BLOCK: &str = "SCHEDULE_BLOCK";
-const ORDERED: &str = "ORDERED";
-const TAGS: [&str; 4] = [REGISTER_MAPPING, CONSTANT_MAPPING, SCHEDULE_BLOCK, ORDERED];
 /// Header lines that maxas takes for comments.
 const REUSE_AS_WRITTEN: (&str, &str) = ("Reuse", "as written");
 const CONTROL_WORD_TARGETS: (&str, &str) = ("Targets", "control words");
@@ -269,99 +263,4 @@ impl Backend for Maxas<'_> {
 fn is_directive_or_assignment(statement: Statement) -> bool {
     let (name, rest) = statement.split_name();
     name.text.starts_with('.') || (!name.text.is_empty() && rest.text.starts_with('='))
-}
-
-/// The instructions that a line stands for, in nvdisasm's spelling but with their register names.
-fn expand(names: &Names, assembler: &mut Assembler, body: Statement) -> Result<Vec<Traced>, Problem> {
-    let mut traced = spelling::respelled(spelling::with_plain_multiples(names.with_constants(body)?));
-    if let Some((range, meant, warning)) = spelling::misnamed_modifier(&traced.text) {
-        assembler.report(Problem::warning(body.part(traced.origin(range.clone())).span, warning));
-        traced = traced.replaced(&[(range, meant)]);
-    }
-    let Some(product) = spelling::product(&traced) else { return Ok(vec![traced]) };
-    let product = product.map_err(|failure| names.explain(assembler, body, &traced, failure))?;
-    let register = |operand: usize| {
-        let text = &traced.text[product.operands[operand].clone()];
-        names.registers.get(text).map_or_else(|| text.to_ascii_uppercase(), |binding| format!("R{}", binding.place))
-    };
-    match product.distinct.iter().find(|(written, read)| register(*written) == register(*read)) {
-        Some((_, read)) => {
-            let blamed = body.part(traced.origin(product.operands[*read].clone()));
-            let message =
-                format!("the macro overwrites {} before it has read it for the last time", quoted(blamed.text));
-            Err(Problem::error(blamed.span, message).with_notes(["its results need registers of their own".to_owned()]))
-        }
-        None => Ok(product.instructions),
-    }
-}
-
-impl Maxas<'_> {
-    fn tag(&mut self, assembler: &mut Assembler, statement: Statement) -> Result<(), Problem> {
-        assembler.highlight(statement.span, Style::Directive);
-        let error = |message: String| Problem::error(statement.span, message);
-        if statement.text.starts_with("<INCLUDE") {
-            return Err(error("expected `<INCLUDE file=\"name\"/>`".to_owned()));
-        }
-        let (inside, rest) = statement.text[1..].split_once('>').unwrap_or((&statement.text[1..], ""));
-        let (name, closes) = inside.strip_prefix('/').map_or((inside, false), |name| (name, true));
-        let unknown = || error(format!("unknown tag {}", quoted(statement.text))).with_notes(did_you_mean(name, TAGS));
-        let tag = TAGS.into_iter().find(|tag| *tag == name).ok_or_else(unknown)?;
-        let State { open, notes, blocks, .. } = &mut self.state;
-        let innermost = open.last().map(|(tag, ..)| *tag);
-        if closes {
-            let depth = open.iter().rposition(|(open, ..)| *open == tag);
-            let depth = depth.ok_or_else(|| error(format!("there is no open `<{tag}>` to close")))?;
-            blocks.extend(
-                (tag == SCHEDULE_BLOCK).then_some(open[depth].2..notes.len()).filter(|block| !block.is_empty()),
-            );
-            open.truncate(depth);
-            if let Some(inner) = innermost.filter(|inner| *inner != tag) {
-                return Err(error(format!("`</{inner}>` must come before this")));
-            }
-        } else {
-            match (tag, innermost) {
-                (ORDERED, None) => return Err(error(format!("`<{ORDERED}>` goes inside a `<{SCHEDULE_BLOCK}>`"))),
-                (_, None)
-                | (ORDERED, Some(SCHEDULE_BLOCK))
-                | (REGISTER_MAPPING | CONSTANT_MAPPING, Some(SCHEDULE_BLOCK | ORDERED)) => {
-                    open.push((tag, statement.span, notes.len()));
-                }
-                (_, Some(outer)) => return Err(error(format!("`<{tag}>` cannot go inside `<{outer}>`"))),
-            }
-        }
-        let rest = statement.after(statement.text.len() - rest.len());
-        if rest.text.is_empty() { Ok(()) } else { Err(Problem::error(rest.span, "a tag has a line to itself")) }
-    }
-
-    fn define(&mut self, assembler: &mut Assembler, line: Statement, is_register: bool) -> Result<(), Problem> {
-        self.findings.has_late_names.set(self.findings.has_late_names.get() || self.state.has_used_names);
-        let names = &mut self.state.names;
-        if !is_register {
-            return names.constants.define(line);
-        }
-        let traced = constants::substitute(line, &|name, _| names.constants.get(name).map(str::to_owned))?;
-        let outcome = names.registers.define(Statement { text: &traced.text, ..line });
-        if let Ok(Some(mut problem)) | Err(mut problem) = outcome {
-            let Span { start, end, .. } = problem.span;
-            problem.span = line.part(traced.origin(start - line.span.start..end - line.span.start)).span;
-            assembler.report(problem);
-        }
-        Ok(())
-    }
-
-    /// Starts the next bundle before a label, so that it names the instruction.
-    fn before_label(&mut self, assembler: &mut Assembler, statement: Statement) -> Result<(), Problem> {
-        let (name, rest) = statement.split_name();
-        if name.text.is_empty() || !rest.text.starts_with(':') {
-            return Ok(());
-        }
-        let names_instruction = self.state.targets == Targets::Instructions;
-        if let Some(bundler) =
-            self.base.bundler.as_mut().filter(|_| names_instruction && assembler.offset().is_multiple_of(BUNDLE_BYTES))
-        {
-            bundler.reserve(assembler, name.span)?;
-        }
-        let message = format!("a `<{SCHEDULE_BLOCK}>` cannot hold a label, as its lines are reordered");
-        if self.state.open.is_empty() { Ok(()) } else { Err(Problem::error(name.span, message)) }
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::constants::{self, Constants};
 use super::registers::{Binding, Registers};
+use super::spelling;
 use super::traced::{Traced, words};
 use crate::instruction::{self, Instruction, find_mnemonic};
 use crate::isa::effects::FIRST_AUTOMATIC;
@@ -138,5 +139,29 @@ impl Names {
         }
         failure.span = traced.origin(failure.span);
         opscope_family::problem(assembler, body, failure)
+    }
+}
+
+/// The instructions that a line stands for, in nvdisasm's spelling but with their register names.
+pub fn expand(names: &Names, assembler: &mut Assembler, body: Statement) -> Result<Vec<Traced>, Problem> {
+    let mut traced = spelling::respelled(spelling::with_plain_multiples(names.with_constants(body)?));
+    if let Some((range, meant, warning)) = spelling::misnamed_modifier(&traced.text) {
+        assembler.report(Problem::warning(body.part(traced.origin(range.clone())).span, warning));
+        traced = traced.replaced(&[(range, meant)]);
+    }
+    let Some(product) = spelling::product(&traced) else { return Ok(vec![traced]) };
+    let product = product.map_err(|failure| names.explain(assembler, body, &traced, failure))?;
+    let register = |operand: usize| {
+        let text = &traced.text[product.operands[operand].clone()];
+        names.registers.get(text).map_or_else(|| text.to_ascii_uppercase(), |binding| format!("R{}", binding.place))
+    };
+    match product.distinct.iter().find(|(written, read)| register(*written) == register(*read)) {
+        Some((_, read)) => {
+            let blamed = body.part(traced.origin(product.operands[*read].clone()));
+            let message =
+                format!("the macro overwrites {} before it has read it for the last time", quoted(blamed.text));
+            Err(Problem::error(blamed.span, message).with_notes(["its results need registers of their own".to_owned()]))
+        }
+        None => Ok(product.instructions),
     }
 }

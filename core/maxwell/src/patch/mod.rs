@@ -37,7 +37,7 @@ pub fn patch(
     let mut patcher = Patcher { sm: own, elf: Elf::new(container, cubin.sections.len()), cubin: &cubin, warnings };
     for (index, kernel) in pair_up(source, &cubin, chosen)? {
         let section = &source.sections[index];
-        if section.base != 0 || section.bytes.len() % BUNDLE_BYTES != 0 {
+        if section.base != 0 || !section.bytes.len().is_multiple_of(BUNDLE_BYTES) {
             return Err(Diagnostic::error("a kernel in a cubin starts at address 0, and is whole bundles of 32 bytes"));
         }
         check_target(sm, own, section)?;

@@ -26,7 +26,7 @@ fn set_stall(step: &mut Step, stall: u8) {
     // The bit is clear for a yield, which would keep a pair apart.
     match stall {
         0 => step.word |= YIELD.bits.mask(),
-        ..=LONGEST_UNYIELDING => {}
+        1..=LONGEST_UNYIELDING => {}
         _ => step.word &= !YIELD.bits.mask(),
     }
 }
