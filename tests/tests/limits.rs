@@ -126,3 +126,10 @@ fn each_parser_has_seeds_and_is_fuzzed() {
         seeds.iter().step_by(seeds.len() / 20 + 1).for_each(|seed| subject.check(seed));
     }
 }
+
+#[test]
+fn a_container_with_two_kernels_of_one_name_draws_a_warning() {
+    let input = fs::read(repository().join("tests/fixtures/fuzz/containers-two-kernels-of-one-name")).unwrap();
+    let disassembly = target("sm_10").disassemble(&input[1..], &Default::default()).unwrap();
+    assert!(disassembly.diagnostics.iter().any(|each| each.message.contains("two kernels are called `count_bits`")));
+}

@@ -38,6 +38,7 @@ pub fn assemble(input: Input, compacts: bool) -> Assembled {
 struct Symbols<'a> {
     operands: Operands<'a>,
     has_label: Cell<bool>,
+    wants_tokens: Cell<bool>,
 }
 
 impl Symbols<'_> {
@@ -50,6 +51,9 @@ impl Symbols<'_> {
 }
 
 impl Scope for Symbols<'_> {
+    fn wants_tokens(&self) -> bool {
+        self.wants_tokens.get()
+    }
     fn address(&self) -> u64 {
         self.operands.address()
     }
@@ -69,6 +73,9 @@ impl Scope for Symbols<'_> {
 pub struct Numbers;
 
 impl Scope for Numbers {
+    fn wants_tokens(&self) -> bool {
+        false
+    }
     fn address(&self) -> u64 {
         0
     }
@@ -137,11 +144,21 @@ impl Backend for Gen9<'_> {
         if !assembler.has_room((WIDTH / 8).into(), statement.span) {
             return;
         }
-        let scope = Symbols { operands: Operands { assembler }, has_label: Cell::new(false) };
+        let scope = Symbols {
+            operands: Operands { assembler },
+            has_label: Cell::new(false),
+            wants_tokens: Cell::new(assembler.is_highlighting()),
+        };
         let encode = || {
             // An address that decided its own instruction's size might never settle.
             let instruction = instruction::encode(statement.text, &scope, || self.compacts && !scope.has_label.get());
             instruction.map(|instruction| Line::new(instruction, self.compacts, assembler.is_highlighting()))
+        };
+        // Tokens are worth listing if they are shown, or else to place an error or a warning.
+        let encode = || match encode() {
+            Ok(line) if line.details.is_none() => Ok(line),
+            result if scope.wants_tokens.replace(true) => result,
+            _ => encode(),
         };
         match self.memo.get_or(assembler, statement, |line| line.was_compacting == self.compacts, encode) {
             Ok(Line { name, bytes, details, .. }) => {

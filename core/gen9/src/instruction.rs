@@ -1,7 +1,7 @@
 //! One instruction, to and from its text.
 
 use crate::compaction::{COMPACT_WIDTH, compact, expand, has_compact_form};
-use crate::isa::header::{ACCESS_MODE, COMPACTED};
+use crate::isa::header::{ACCESS_MODE, COMPACTED, NOT_COMPACTED};
 use crate::isa::operand::{DST, Operand, SRC0};
 use crate::isa::registers::{MME0, MME7};
 use crate::isa::{Format, Syntax, WIDTH, advise, row_of, ternary, with_wait_destination};
@@ -85,19 +85,22 @@ pub fn encode(text: &str, scope: &dyn Scope, should_compact: impl Fn() -> bool) 
             *start += 1;
         }
     }
-    let size_option = tokens.iter().find(|token| token.bit == COMPACTED.bits.first()).map(|token| token.span);
     let has_stray_bits = plain.len() < text.len();
-    let stored = match size_option {
-        Some([start, end]) if Stored(word).is_compacted() => match compact(word) {
+    let may_compact =
+        || !has_stray_bits && should_compact() && !NOT_COMPACTED.iter().any(|option| has_option(plain, option));
+    let stored = match Stored(word).is_compacted() {
+        true => match compact(word) {
             (compacted, None) => compacted,
             // The mask may supply rows that iga64 would not choose, as long as they read as this text.
             (nearest, _) if has_stray_bits && reads_as(nearest ^ stray, word) => nearest,
             (_, Some(misfit)) => {
                 let message = format!("this cannot be compacted: {}", misfit.reasons().join("; "));
-                return Err(Failure::new(start..end, message, ["without `Compacted` it takes 16 bytes".to_owned()]));
+                let option = tokens.iter().find(|token| token.bit == COMPACTED.bits.first());
+                let span = option.map_or(0..plain.len(), |token| token.span[0]..token.span[1]);
+                return Err(Failure::new(span, message, ["without `Compacted` it takes 16 bytes".to_owned()]));
             }
         },
-        None if !has_stray_bits && should_compact() => match compact(word) {
+        false if may_compact() => match compact(word) {
             (compacted, None) => compacted,
             _ => word,
         },

@@ -4,6 +4,7 @@ use opscope_family::Family;
 use opscope_model::wording::{count, did_you_mean, list, quoted};
 use opscope_model::{ContainerInfo, Diagnostic, Disassembly, ELF_MAGIC, Reading, UNKNOWN_ELF, Window, build, limits};
 use opscope_source::{Clean, Module};
+use std::collections::BTreeSet;
 
 /// Longer lists of kernels are left to [`inspect`].
 const KERNELS_LISTED: usize = 8;
@@ -152,6 +153,7 @@ impl Target {
             return Err(error.clone());
         }
         listing.diagnostics.extend(self.disagreement(module.target.as_slice()));
+        listing.diagnostics.extend(repeated_name(module).filter(|_| kernel.is_none()));
         Ok(build!(Disassembly {
             target: self.name(),
             source: listing.source,
@@ -163,6 +165,15 @@ impl Target {
 
 fn article(noun: &str) -> &'static str {
     if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }
+}
+
+fn repeated_name(module: &Module) -> Option<Diagnostic> {
+    let mut names = BTreeSet::new();
+    let repeated = module.kernels.iter().find(|kernel| !names.insert(&kernel.name))?;
+    Some(Diagnostic::warning(format!(
+        "two kernels are called {}: rename one before assembling",
+        quoted(&repeated.name)
+    )))
 }
 
 fn cut(bytes: &[u8], window: Window) -> Result<&[u8], Diagnostic> {

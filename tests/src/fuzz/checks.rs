@@ -83,11 +83,14 @@ pub fn container(chosen: Target, bytes: &[u8]) {
     let Ok(disassembly) = target.disassemble(bytes, &DisassembleOptions::default()) else { return };
     let mut options = AssembleOptions::default();
     options.into = (target.dialect() == "maxas").then_some(bytes);
-    // Only CLRX's dialect can describe its containers.
-    let is_clrx = [".amd", ".gallium", ".rocm"].iter().any(|format| disassembly.source.starts_with(format));
-    let target = if is_clrx { target.with_dialect("clrx").unwrap() } else { target };
-    let assembly = target.assemble(&disassembly.source, &options);
-    let error = assembly.diagnostics.iter().find(|each| each.is_error());
+    let error_in = |target: Target| {
+        target.assemble(&disassembly.source, &options).diagnostics.into_iter().find(Diagnostic::is_error)
+    };
+    // Some containers can be described in only one of the dialects, whichever was asked for.
+    let others = target.info().dialects.into_iter().filter(|dialect| dialect != target.dialect());
+    let error = error_in(target).filter(|_| {
+        others.map(|dialect| target.with_dialect(&dialect).unwrap()).all(|other| error_in(other).is_some())
+    });
     // A damaged file may have no source, but then the user is told.
     if let (Some(error), None, []) = (error, options.into, &disassembly.diagnostics[..]) {
         panic!("{error}, at {:?} of\n{:.3000}", error.place, disassembly.source);

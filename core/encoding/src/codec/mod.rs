@@ -121,6 +121,11 @@ pub trait Scope {
     /// Reads an integer expression.
     fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss>;
 
+    /// Whether a match should list its tokens. An error finds its place either way.
+    fn wants_tokens(&self) -> bool {
+        true
+    }
+
     /// Reads the address that a relative branch goes to.
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
         self.integer(cursor)

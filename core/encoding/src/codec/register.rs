@@ -44,7 +44,9 @@ impl Codec for Register {
     }
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
-        if let Ok(number) = Names(self.named).parse(cursor, width, scope) {
+        if !self.named.is_empty()
+            && let Ok(number) = Names(self.named).parse(cursor, width, scope)
+        {
             return Ok(number ^ self.flipped);
         }
         let word = cursor.word();
@@ -61,6 +63,22 @@ impl Codec for Register {
         }
         let notes = did_you_mean(word, self.named.iter().map(|name| name.1)).into_iter().collect();
         Err(Miss::Unfit { message: format!("{} is not {} of this target", quoted(word), self.kind), notes })
+    }
+
+    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
+        let mut ahead = *cursor;
+        let digits = ahead.word().as_bytes().strip_prefix(self.prefix.as_bytes());
+        let add = |number: u64, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + u64::from(digit - b'0'));
+        match digits
+            .filter(|digits| self.named.is_empty() && matches!(digits.len(), 1..=3))
+            .and_then(|digits| digits.iter().try_fold(0, add))
+        {
+            Some(number) => {
+                *cursor = ahead;
+                (number < self.count).then_some(number ^ self.flipped)
+            }
+            None => self.parse(cursor, width, scope).ok(),
+        }
     }
 
     fn register(&self, value: Value) -> Option<u64> {

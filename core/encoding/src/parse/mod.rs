@@ -30,15 +30,26 @@ pub fn parse<'b>(
     text: &str,
     scope: &dyn Scope,
 ) -> Result<Encoded<'static>, Failure> {
-    let tokens = Vec::with_capacity(USUAL_TOKENS);
-    let mut matcher =
-        Matcher { text, scope, steps: &[], opcode_bit: 0, tokens, rules: Vec::new(), matched: (0, 0), furthest: None };
+    let keeps_tokens = scope.wants_tokens();
+    let tokens = Vec::with_capacity(if keeps_tokens { USUAL_TOKENS } else { 0 });
+    let mut matcher = Matcher {
+        text,
+        scope,
+        steps: &[],
+        opcode_bit: 0,
+        keeps_tokens,
+        tokens,
+        rules: Vec::new(),
+        matched: (0, 0),
+        furthest: None,
+    };
     // Only text that has failed is worth the work of finding out why.
     for _ in 0..2 {
         if let Some(encoded) = templates.clone().find_map(|template| matcher.form(template)) {
             return Ok(encoded);
         }
         matcher.furthest.get_or_insert_default();
+        matcher.keeps_tokens = true;
     }
     Err(matcher.furthest.unwrap_or_default().explain(text, &templates.map(|it| it.form).collect::<Vec<_>>()))
 }
@@ -91,6 +102,7 @@ struct Matcher<'b> {
     scope: &'b dyn Scope,
     steps: &'b [Step<'static>],
     opcode_bit: u32,
+    keeps_tokens: bool,
     tokens: Vec<Token>,
     /// `Require` nodes, checked once all the text has matched and their bits are known.
     rules: Vec<&'static Node>,
@@ -136,7 +148,17 @@ impl<'b> Matcher<'b> {
                     return None;
                 }
                 Step::Peek { text, node } => _ = self.literal(node, text, &state)?,
-                Step::Set { mask, value } => state.assign(mask, value).then_some(())?,
+                Step::Set { mask, value, next } => {
+                    state.assign(mask, value).then_some(())?;
+                    index = next;
+                }
+                Step::OwnedMark { byte, node, .. } if self.text.as_bytes().get(state.at) == Some(&byte) => {
+                    self.take(node.field(), state.at..state.at + 1, &mut state);
+                }
+                Step::OwnedMark { node, .. } => {
+                    self.furthest.as_mut()?.absent(state.at, Some(node));
+                    return None;
+                }
                 Step::Fixed { field, value, text, starts, node } => {
                     let span = self.is_worth_trying(starts, &state).then(|| self.literal(node, text, &state))??;
                     self.written(field, value, span, &mut state)?;
@@ -285,10 +307,12 @@ impl<'b> Matcher<'b> {
 
     #[inline(always)]
     fn take(&mut self, field: Option<&Field>, span: Range<usize>, state: &mut State) {
-        let (role, bit) = field.map_or((Role::Opcode, self.opcode_bit), |field| (field.role, field.bits.first()));
-        self.tokens.truncate(state.tokens as usize);
-        self.tokens.push(build!(Token { span: [span.start, span.end], role, bit }));
-        state.tokens += 1;
+        if self.keeps_tokens {
+            let (role, bit) = field.map_or((Role::Opcode, self.opcode_bit), |field| (field.role, field.bits.first()));
+            self.tokens.truncate(state.tokens as usize);
+            self.tokens.push(build!(Token { span: [span.start, span.end], role, bit }));
+            state.tokens += 1;
+        }
         state.move_to(span.end, self.text);
     }
 

@@ -15,10 +15,16 @@ pub(crate) enum Step<'a> {
         text: &'static str,
         node: &'a Node,
     },
-    /// A `Fixed` node with no text.
+    /// A `Fixed` node with no text, and any more of them up to `next`.
     Set {
         mask: Word,
         value: Word,
+        next: usize,
+    },
+    /// One punctuation mark that is a token of a field.
+    OwnedMark {
+        byte: u8,
+        node: &'a Node,
     },
     Fixed {
         field: &'a Field,
@@ -72,13 +78,14 @@ pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>) -> Ve
     }
     steps.push(tail.map_or(Step::End, Step::Tail));
     steps.shrink_to_fit();
+    shorten(&mut steps);
     // An alternative that can be empty starts with whatever follows it, so the last come first.
     let mut ahead = vec![Starts::ANY; steps.len() + 1];
     for (index, step) in steps.iter_mut().enumerate().rev() {
         let after = ahead[index + 1];
         ahead[index] = match step {
             Step::Text { starts, .. } | Step::Fixed { starts, .. } => starts.then(after),
-            Step::Mark { byte, .. } => Starts::next(Some(*byte)),
+            Step::Mark { byte, .. } | Step::OwnedMark { byte, .. } => Starts::next(Some(*byte)),
             Step::Peek { text, .. } => Starts::of(text).then(after),
             Step::Field { starts, blank: Some(_), .. } => starts.or(Starts::NOTHING).then(after),
             Step::Field { starts, .. } => starts.then(after),
@@ -99,6 +106,23 @@ pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>) -> Ve
     steps
 }
 
+/// Lets each `Set` do the work of the jumps and the `Set`s that come straight after it.
+fn shorten(steps: &mut [Step]) {
+    for index in (0..steps.len()).rev() {
+        let Step::Set { mut mask, mut value, mut next } = steps[index] else { continue };
+        loop {
+            match steps[next] {
+                Step::Jump(target) => next = target,
+                Step::Set { mask: more, value: bits, next: after } if mask & more == 0 => {
+                    (mask, value, next) = (mask | more, value | bits, after)
+                }
+                _ => break,
+            }
+        }
+        steps[index] = Step::Set { mask, value, next };
+    }
+}
+
 /// Gives what the node can start with.
 fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
     let (step, starts) = match node {
@@ -109,12 +133,14 @@ fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
             }
             match text.trim_ascii().as_bytes() {
                 &[byte] if !is_token => (Step::Mark { byte, node }, starts),
+                &[byte] if !is_word_byte(byte) => (Step::OwnedMark { byte, node }, starts),
                 _ => (Step::Text { text, is_token, starts, node }, starts),
             }
         }
-        Node::Fixed { field, value, text: "" } => {
-            (Step::Set { mask: field.bits.mask(), value: field.bits.place(*value) }, Starts::NOTHING)
-        }
+        Node::Fixed { field, value, text: "" } => (
+            Step::Set { mask: field.bits.mask(), value: field.bits.place(*value), next: steps.len() + 1 },
+            Starts::NOTHING,
+        ),
         Node::Fixed { field, value, text } => {
             (Step::Fixed { field, value: *value, text, starts: Starts::of(text), node }, Starts::of(text))
         }

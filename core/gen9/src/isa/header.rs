@@ -187,8 +187,8 @@ impl Codec for Listed {
 }
 
 macro_rules! option {
-    ($name:literal, $text:literal $(or $clear:literal)*, $bit:literal, $doc:literal) => {
-        field($name, bit($bit), Role::Modifier, &Listed { set: $text, clear: &[$($clear),*] }, $doc)
+    ($name:literal, $text:literal, $bit:literal, $doc:literal) => {
+        field($name, bit($bit), Role::Modifier, &Listed { set: $text, clear: &[] }, $doc)
     };
 }
 
@@ -198,11 +198,13 @@ pub const ATOMIC: Field =
     option!("Atomic", "Atomic", 14, "Keeps other threads from running before this thread's next instruction.");
 pub const BREAKPOINT: Field =
     option!("DebugCtrl", "Breakpoint", 30, "Stops for the debugger before the instruction runs.");
-pub const COMPACTED: Field = option!(
+pub const NOT_COMPACTED: &[&str] = &["NoCompact", "Uncompacted"];
+pub const COMPACTED: Field = field(
     "CmptCtrl",
-    "Compacted" or "NoCompact" or "Uncompacted",
-    29,
-    "Set in the 8-byte form, and clear in the 16-byte one. It is how the hardware finds the next instruction."
+    bit(29),
+    Role::Modifier,
+    &Listed { set: "Compacted", clear: NOT_COMPACTED },
+    "Set in the 8-byte form, and clear in the 16-byte one. It is how the hardware finds the next instruction.",
 );
 pub const END_OF_THREAD: Field = option!(
     "EOT",
