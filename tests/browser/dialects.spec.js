@@ -51,6 +51,7 @@ test("a pasted maxas source brings its family, and reuse flags can be switched o
   await ui.open("gfx900", "s_endpgm");
   await ui.paste("<REGISTER_MAPPING>\n0-3 : a, b, c, d\n</REGISTER_MAPPING>\n--:-:-:-:1 FFMA a, c, d, a;\n--:-:-:-:1 FFMA b, c, d, b;\n");
   await expect(page.getByLabel("Syntax")).toHaveValue("maxas");
+  await ui.hex.getByText("FFMA").first().click();
   await expect(ui.fields.locator("header")).toContainText("R2.reuse");
   await page.getByLabel("Choose reuse flags").uncheck();
   await expect(ui.fields.locator("header")).toContainText("FFMA R0, R2, R3, R0");
@@ -87,7 +88,8 @@ test("markup in a kernel's name, a label, a file's name or a link's keys stays t
   await expect(page.getByLabel("Kernel", { exact: true })).toContainText("<img src=>");
   const images = page.locator("img:not(.cm-widgetBuffer)");
   await expect(images).toHaveCount(0);
-  await ui.open("gfx900", `"${markup}": .include "${markup}"`);
+  await ui.open("gfx900", `"${markup}":\n.include "${markup}"`);
+  await expect(ui.problems).toContainText(markup);
   await expect(page.getByTestId("files")).toContainText(markup);
   await expect(images).toHaveCount(0);
   const value = encodeURIComponent(markup);
