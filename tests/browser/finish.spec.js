@@ -22,6 +22,9 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]]) {
       await page.goto(`./#${fragment}`);
       await page.locator(ready).first().waitFor();
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+      const panes = await page.locator(".pane:visible").evaluateAll((all) => all.map((pane) => pane.getBoundingClientRect().toJSON()));
+      const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      expect(panes.filter((a) => panes.some((b) => overlap(a, b)))).toEqual([]);
       const { violations } = await new AxeBuilder({ page }).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect(serious.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);

@@ -85,3 +85,10 @@ test("the compilers are fetched only for a kernel", async ({ page, context, ui }
   await expect(outputs(page).first()).toHaveText("12");
   expect(new Set(fetched).size).toBe(2);
 });
+
+test("an embedded kernel does not grow with its frame", async ({ page, ui }) => {
+  await ui.open("gen9&lang=python&embed=1&panes=source,results", BEND);
+  const { height } = await ui.source.boundingBox();
+  await page.setViewportSize({ width: 1440, height: 2000 });
+  expect((await ui.source.boundingBox()).height).toBe(height);
+});

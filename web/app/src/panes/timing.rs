@@ -37,11 +37,11 @@ pub fn note(app: &App, scope: &Scope<App>) -> Option<Html> {
     let wait = |Wait { barrier, rows }: &Wait| {
         let unnamed = rows.len().saturating_sub(HOLDERS_NAMED);
         let start = match rows.len() {
-            0 => format!(" Waits on barrier {barrier}, which nothing holds."),
+            0 => format!(" Waits on barrier {barrier}, which nothing holds"),
             _ if unnamed > 0 => format!(" Waits on barrier {barrier} for {unnamed} earlier instructions and"),
             _ => format!(" Waits on barrier {barrier} for"),
         };
-        html! { <>{ start }{ for rows[unnamed..].iter().filter_map(holder) }</> }
+        html! { <>{ start }{ for rows[unnamed..].iter().filter_map(holder) }{ "." }</> }
     };
     Some(html! {
         <div class="timing" data-testid="timing" tabindex="0" role="note" aria-label="Timing">
