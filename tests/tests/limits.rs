@@ -42,7 +42,6 @@ fn sources_that_expand_without_end() {
     }
 }
 
-/// These run up to their limits, which all dialects share.
 #[test]
 fn sources_that_grow_too_large() {
     let clrx = target("gfx803").with_dialect("clrx").unwrap();
@@ -50,7 +49,7 @@ fn sources_that_grow_too_large() {
         (".fill 1000000000000, 8, 1", "256 MiB"),
         (".skip 0x7fffffffffff", "256 MiB"),
         (".org 0x7fffffffffff", "256 MiB"),
-        (".byte 1\n.align 1<<40", "256 MiB"),
+        (".byte 1\n.align 1<<40", "outside the range"),
         (".rept 100000\n.rept 100000\n.endr\n.endr", "10 million"),
         (".while 1\nx = 1\n.endr", "10 million"),
         (".macro m a\nm \\a\\a\n.endm\nm x", "256 MiB"),
