@@ -73,9 +73,6 @@ impl Scope for Symbols<'_> {
 pub struct Numbers;
 
 impl Scope for Numbers {
-    fn wants_tokens(&self) -> bool {
-        false
-    }
     fn address(&self) -> u64 {
         0
     }

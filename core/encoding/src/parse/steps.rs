@@ -131,9 +131,9 @@ fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
             if !is_token && text.bytes().all(|byte| byte == b' ') {
                 return Starts::NOTHING;
             }
-            match text.trim_ascii().as_bytes() {
-                &[byte] if !is_token => (Step::Mark { byte, node }, starts),
-                &[byte] if !is_word_byte(byte) => (Step::OwnedMark { byte, node }, starts),
+            match *text.trim_ascii().as_bytes() {
+                [byte] if !is_token => (Step::Mark { byte, node }, starts),
+                [byte] if !is_word_byte(byte) => (Step::OwnedMark { byte, node }, starts),
                 _ => (Step::Text { text, is_token, starts, node }, starts),
             }
         }
