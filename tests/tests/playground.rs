@@ -114,3 +114,15 @@ fn every_example_is_listed_and_builds_without_a_problem() {
         }
     }
 }
+
+#[test]
+fn hazards_in_a_long_kernel_wait_for_a_pause_in_typing() {
+    let mut session = Session::default();
+    let mut build = |last: &str| {
+        let text = format!("{}--:-:-:-:1 MOV R0, R1;\n--:-:-:-:1 MOV R2, {last};", "--:-:-:-:1 NOP;\n".repeat(600));
+        let link = Link { target: "sm_52".to_owned(), text, ..Link::default() };
+        let Response::Built(view) = session.answer(Request::Build(Box::new(link))) else { panic!() };
+        (view.is_unchecked, view.diagnostic_count)
+    };
+    assert_eq!([build("R3"), build("R0"), build("R0")], [(false, 0), (true, 0), (false, 1)]);
+}

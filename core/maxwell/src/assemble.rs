@@ -132,7 +132,9 @@ impl Backend for Maxwell {
         if let Some(bundler) = &mut self.bundler {
             bundler.fill(assembler);
         }
-        if let (lines, true) = self.take_lines() {
+        if let (lines, true) = self.take_lines()
+            && !assembler.puts_off_check(lines.len())
+        {
             timing::warn(assembler, &self.steps(assembler, &lines), &lines, &|_, _| None);
         }
     }

@@ -114,6 +114,8 @@ pub struct View {
     pub apparent_dialect: Option<String>,
     /// Whether the dialect is one that chooses reuse flags.
     pub chooses_reuse: bool,
+    /// Whether a slow check was left out after a keystroke. Building the same text again makes it.
+    pub is_unchecked: bool,
     /// Files that the text includes and the link lacks.
     pub missing_files: Vec<String>,
     /// Its rows are in `rows` instead, and it has at most [`MOST_DIAGNOSTICS`].

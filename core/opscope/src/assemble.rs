@@ -42,6 +42,7 @@ pub struct AssembleOptions<'a> {
     /// Without it, `.incbin` is an error.
     pub read_binary: Option<ReadBinary<'a>>,
     pub(crate) recall: Option<&'a opscope_source::Recall>,
+    pub(crate) is_hurried: bool,
 }
 
 impl Resolver for AssembleOptions<'_> {
@@ -103,8 +104,9 @@ impl Target {
 
     pub(crate) fn run_assembler(&self, text: &str, options: &AssembleOptions) -> Assembled {
         let (format, producer) = (options.format.unwrap_or(""), options.producer.unwrap_or(PRODUCER));
-        let AssembleOptions { file_name: name, tokens: highlight, no_rows, defines, recall, .. } = *options;
-        let input = Input { name, text, resolver: options, highlight, no_rows, recall, format, producer, defines };
+        let AssembleOptions { file_name: name, tokens: highlight, no_rows, defines, recall, is_hurried, .. } = *options;
+        let input =
+            Input { name, text, resolver: options, highlight, no_rows, recall, is_hurried, format, producer, defines };
         let mode = Mode { compact: options.compact, no_reuse: options.no_reuse, ..self.mode };
         let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));

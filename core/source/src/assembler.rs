@@ -38,6 +38,8 @@ pub struct Assembler<'a> {
     /// How often a symbol or the address has been read.
     pub(crate) context_reads: Cell<u64>,
     pub(crate) keeps_rows: bool,
+    pub(crate) is_hurried: bool,
+    pub(crate) is_unchecked: bool,
     pub(crate) is_first_pass: bool,
     pub(crate) wants_suggestions: Cell<bool>,
     pub(crate) recall: Option<&'a crate::Recall>,
@@ -64,6 +66,8 @@ impl<'a> Assembler<'a> {
             output_size: 0,
             context_reads: Cell::new(0),
             keeps_rows: true,
+            is_hurried: false,
+            is_unchecked: false,
             is_first_pass: false,
             wants_suggestions: Cell::new(false),
             recall: None,
@@ -101,6 +105,14 @@ impl<'a> Assembler<'a> {
 
     pub(crate) fn note_context_read(&self) {
         self.context_reads.set(self.context_reads.get() + 1);
+    }
+
+    /// Whether a check of this many instructions should wait for a pause in typing.
+    pub fn puts_off_check(&mut self, instructions: usize) -> bool {
+        const CHECKED_AT_ONCE: usize = 500;
+        let is_put_off = self.is_hurried && instructions > CHECKED_AT_ONCE;
+        self.is_unchecked |= is_put_off;
+        is_put_off
     }
 
     /// Whether rows get their tokens.

@@ -73,6 +73,8 @@ pub struct Input<'a> {
     /// Whether the caller needs only the bytes.
     pub no_rows: bool,
     pub recall: Option<&'a crate::Recall>,
+    /// Whether someone is typing, so that slow checks may wait for a later build.
+    pub is_hurried: bool,
     /// The container that was asked for, or nothing, and the maker to record in it.
     pub format: &'a str,
     pub producer: &'a str,
@@ -90,6 +92,7 @@ impl<'a> Input<'a> {
             highlight: false,
             no_rows: false,
             recall: None,
+            is_hurried: false,
             format: "",
             producer: "",
             defines: &[],
@@ -103,6 +106,8 @@ pub struct Assembled {
     pub rows: Vec<Placed>,
     pub marks: Vec<Mark>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether a check was put off for the sake of [`Input::is_hurried`].
+    pub is_unchecked: bool,
 }
 
 pub fn assemble<B: Backend>(input: Input, dialect: &Dialect, new_backend: impl Fn() -> B) -> Assembled {
@@ -119,7 +124,7 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
     loop {
         let (mut assembler, mut backend) = (Assembler::new(dialect, files, symbols, input.highlight), new_backend());
         assembler.is_first_pass = passes == 0;
-        assembler.recall = input.recall;
+        (assembler.recall, assembler.is_hurried) = (input.recall, input.is_hurried);
         assembler.keeps_rows = !input.no_rows || backend.reads_rows();
         input.defines.iter().for_each(|&(name, number)| assembler.predefine(name, number.into()));
         Pass::run(&mut assembler, &mut *backend, &mut included);
@@ -146,7 +151,7 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
 }
 
 fn conclude(assembler: Assembler) -> Assembled {
-    let Assembler { mut module, files, symbols, rows, marks, problems, .. } = assembler;
+    let Assembler { mut module, files, symbols, rows, marks, problems, is_unchecked, .. } = assembler;
     let symbol = |(name, value): (&str, Value)| Symbol {
         name: name.to_owned(),
         section: value.section,
@@ -162,6 +167,7 @@ fn conclude(assembler: Assembler) -> Assembled {
         *diagnostic
     };
     Assembled {
+        is_unchecked,
         module,
         rows,
         marks: marks.unwrap_or_default(),

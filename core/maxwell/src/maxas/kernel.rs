@@ -61,7 +61,7 @@ impl Kernel<'_> {
         }
         problems.into_iter().for_each(|problem| assembler.report(problem));
         self.store(assembler, &places);
-        if is_whole {
+        if is_whole && !assembler.puts_off_check(self.lines.len()) {
             timing::warn(assembler, &self.steps, &self.lines, &|index, place| self.name_in(index, place));
         }
     }

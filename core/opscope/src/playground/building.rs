@@ -11,6 +11,9 @@ use opscope_model::{Diagnostic, Language, sort_by_rank};
 use opscope_source::{Assembled, Placed, Recall};
 use std::collections::BTreeMap;
 
+/// A change of length by more bytes than this is a paste or another file.
+const KEYSTROKES: usize = 64;
+
 impl Session {
     pub(super) fn build(&mut self, link: Link) -> View {
         // Freed first, so that a large text is not held twice.
@@ -24,8 +27,10 @@ impl Session {
         {
             self.recall = Recall::default();
         }
-        self.built =
-            Built::new(&link, &self.recall, &mut view).map_err(|error| view.assembly.diagnostics.push(error)).ok();
+        let is_typed = old.text != link.text && old.text.len().abs_diff(link.text.len()) <= KEYSTROKES;
+        self.built = Built::new(&link, &self.recall, is_typed, &mut view)
+            .map_err(|error| view.assembly.diagnostics.push(error))
+            .ok();
         self.link = Link { language: Some(view.language), ..link };
 
         let diagnostics = &mut view.assembly.diagnostics;
@@ -39,12 +44,13 @@ impl Session {
 }
 
 impl Built {
-    fn new(link: &Link, recall: &Recall, view: &mut View) -> Result<Built, Diagnostic> {
+    fn new(link: &Link, recall: &Recall, is_hurried: bool, view: &mut View) -> Result<Built, Diagnostic> {
         let mut built = Built {
             target: Target::new(&link.target)?,
             generated: None,
             hex: None,
             files: Vec::new(),
+            is_hurried,
             assembled: Assembled::default(),
             survey: Default::default(),
         };
@@ -99,10 +105,12 @@ impl Built {
         let (target, includes) = (self.target, Includes::new(link));
         let text = self.generated.as_ref().unwrap_or(&link.text);
         self.assembled = includes.with_options(target, |options| {
-            target.run_assembler(text, &AssembleOptions { tokens: true, recall, ..options })
+            target
+                .run_assembler(text, &AssembleOptions { tokens: true, recall, is_hurried: self.is_hurried, ..options })
         });
         (view.disassembly, view.missing_files) = (self.generated.clone(), includes.missing());
 
+        view.is_unchecked = self.assembled.is_unchecked;
         let Assembled { module, rows, diagnostics, .. } = &self.assembled;
         view.assembly = target.flatten(module, Vec::new(), diagnostics.clone());
         let (starts, mut numbers) = (crate::assemble::section_starts(module), BTreeMap::new());

@@ -41,6 +41,8 @@ struct Built {
     hex: Option<Hex>,
     /// What builds and binds a kernel's C++.
     files: Vec<GeneratedFile>,
+    /// Whether it follows a keystroke.
+    is_hurried: bool,
     assembled: Assembled,
     /// Without branches, and with the timing of every row.
     survey: OnceCell<Survey>,

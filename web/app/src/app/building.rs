@@ -1,9 +1,11 @@
 //! Keeps the panes in step with the text, with one build in flight at a time.
 
+use super::scrolling::PAUSE_MILLISECONDS;
 use super::{App, Message};
 use crate::focus::{Shown, Spot, row_at};
 use crate::listing::Listing;
 use crate::offsets::Offsets;
+use gloo::timers::callback::Timeout;
 use opscope_model::link::Link;
 use opscope_model::playground::{Entry, Request, Response, View};
 use opscope_model::{Language, Reading, RowKind};
@@ -39,6 +41,8 @@ pub struct Build {
     pub was_typed: bool,
     /// The mnemonic that an example asks to have selected.
     pub wanted: Option<&'static str>,
+    /// Builds again in the next pause, for the checks that a keystroke left out.
+    check: Option<Timeout>,
 }
 
 impl Build {
@@ -54,6 +58,7 @@ fn has_fields(row: &Entry) -> bool {
 impl App {
     pub(super) fn rebuild(&mut self) {
         self.document.forget_body();
+        self.build.check = None;
         self.build.is_stale = std::mem::replace(&mut self.build.is_running, true);
         if self.build.is_stale {
             return;
@@ -95,6 +100,13 @@ impl App {
             }
         }
         if let Some(view) = built {
+            if view.is_unchecked {
+                let check = self.later_if(|app, ()| {
+                    app.rebuild();
+                    false
+                });
+                self.build.check = Some(Timeout::new(2 * PAUSE_MILLISECONDS, move || check.emit(())));
+            }
             self.take_survey(survey, view.rows.len());
             self.on_built(view);
         }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 const MARGIN_BYTES: usize = 1500;
 const MARGIN_ROWS: usize = 1000;
-const PAUSE_MILLISECONDS: u32 = 250;
+pub(super) const PAUSE_MILLISECONDS: u32 = 250;
 
 #[derive(Default)]
 pub struct Scrolling {
