@@ -153,7 +153,7 @@ impl Target {
             return Err(error.clone());
         }
         listing.diagnostics.extend(self.disagreement(module.target.as_slice()));
-        listing.diagnostics.extend(repeated_name(module).filter(|_| kernel.is_none()));
+        listing.diagnostics.extend(unusable_name(module).filter(|_| kernel.is_none()));
         Ok(build!(Disassembly {
             target: self.name(),
             source: listing.source,
@@ -167,13 +167,14 @@ fn article(noun: &str) -> &'static str {
     if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }
 }
 
-fn repeated_name(module: &Module) -> Option<Diagnostic> {
+/// Why source cannot declare the kernels under the names that they have.
+fn unusable_name(module: &Module) -> Option<Diagnostic> {
     let mut names = BTreeSet::new();
-    let repeated = module.kernels.iter().find(|kernel| !names.insert(&kernel.name))?;
-    Some(Diagnostic::warning(format!(
-        "two kernels are called {}: rename one before assembling",
-        quoted(&repeated.name)
-    )))
+    let kernel = module.kernels.iter().find(|kernel| kernel.name.is_empty() || !names.insert(&kernel.name))?;
+    Some(Diagnostic::warning(match kernel.name.as_str() {
+        "" => "a kernel has no name: give it one before assembling".to_owned(),
+        name => format!("two kernels are called {}: rename one before assembling", quoted(name)),
+    }))
 }
 
 fn cut(bytes: &[u8], window: Window) -> Result<&[u8], Diagnostic> {
