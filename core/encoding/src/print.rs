@@ -51,6 +51,12 @@ pub(crate) enum Step<'a> {
         rule: &'a Node,
         otherwise: usize,
     },
+    /// With these bits, the steps up to `end` would write nothing.
+    Silence {
+        mask: Word,
+        value: Word,
+        end: usize,
+    },
     Jump(usize),
     Tail(&'a [Step<'a>]),
 }
@@ -58,7 +64,8 @@ pub(crate) enum Step<'a> {
 /// `keeps_tokens` gives every token a step, for a sink.
 pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>, keeps_tokens: bool) -> Vec<Step<'a>> {
     let mut layout = Layout { steps: Vec::new(), keeps_tokens, last_target: 0 };
-    nodes.iter().for_each(|node| layout.add(node, Known::Nothing));
+    layout.add_all(nodes, Known::Nothing);
+    layout.shorten_jumps();
     layout.steps.extend(tail.map(Step::Tail));
     layout.steps.shrink_to_fit();
     layout.steps
@@ -99,12 +106,44 @@ impl<'a> Layout<'a> {
                 Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node }
             }
             Node::Require { .. } => Step::Require(node),
-            Node::Sequence(nodes) => return nodes.iter().for_each(|node| self.add(node, known)),
-            Node::AnyOrder(nodes) => return nodes.iter().for_each(|node| self.add(node, Known::Nothing)),
+            Node::Sequence(nodes) => return self.add_all(nodes, known),
+            Node::AnyOrder(nodes) => return self.add_all(nodes, Known::Nothing),
             Node::Shared { node, .. } => return self.add(node, known),
             Node::Either(nodes) => return self.add_choice(nodes),
         };
         self.steps.push(step);
+    }
+
+    /// Modifiers are mostly absent, so one test passes over a run of them.
+    fn add_all(&mut self, mut nodes: &'a [Node], known: Known) {
+        while !nodes.is_empty() {
+            let (mut count, mut bits) = (0, (0, 0));
+            while let Some(more) = nodes.get(count).filter(|_| !self.keeps_tokens).and_then(|node| silence(node, bits))
+            {
+                (count, bits) = (count + 1, more);
+            }
+            let (start, (run, rest)) = (self.steps.len(), nodes.split_at(count.max(1)));
+            let has_step = |node: &&Node| known != Known::Bits || !matches!(node, Node::Fixed { .. });
+            let is_worth_a_test = run.iter().filter(has_step).count() > 1;
+            self.steps.extend(is_worth_a_test.then_some(Step::Jump(0)));
+            run.iter().for_each(|node| self.add(node, known));
+            if is_worth_a_test {
+                self.last_target = self.steps.len();
+                self.steps[start] = Step::Silence { mask: bits.0, value: bits.1, end: self.last_target };
+            }
+            nodes = rest;
+        }
+    }
+
+    /// A jump to a jump goes straight to where that one leads.
+    fn shorten_jumps(&mut self) {
+        for index in (0..self.steps.len()).rev() {
+            if let Step::Jump(target) = self.steps[index]
+                && let Some(&Step::Jump(further)) = self.steps.get(target)
+            {
+                self.steps[index] = Step::Jump(further);
+            }
+        }
     }
 
     fn add_choice(&mut self, alternatives: &'a [Node]) {
@@ -141,6 +180,26 @@ impl<'a> Layout<'a> {
             self.last_target = self.steps.len();
             self.steps[at] = Step::Jump(self.last_target);
         }
+    }
+}
+
+/// `before`, with the mask and value for which the node is sure to write nothing, and to speak for just those bits.
+fn silence(node: &Node, before: (Word, Word)) -> Option<(Word, Word)> {
+    let with = |field: &Field, value: u64| {
+        let (mask, placed) = (field.bits.mask(), field.bits.place(value));
+        let is_possible = field.bits.get(placed) == value && (placed ^ before.1) & mask & before.0 == 0;
+        is_possible.then_some((before.0 | mask, before.1 | placed))
+    };
+    match node {
+        Node::Text("") | Node::Peek(_) => Some(before),
+        Node::Fixed { field, value, text: "" } => with(field, *value),
+        Node::Field(field) => with(field, field.codec().silent()?),
+        Node::Sequence(nodes) | Node::AnyOrder(nodes) => {
+            nodes.iter().try_fold(before, |bits, node| silence(node, bits))
+        }
+        Node::Shared { node, .. } => silence(node, before),
+        Node::Either(nodes) => silence(nodes.first()?, before),
+        _ => None,
     }
 }
 
@@ -227,7 +286,11 @@ pub(crate) fn run<'a>(
                 continue;
             }
             Step::TestRule { rule, .. } if rule.holds(word) => continue,
-            Step::Require(_) => continue,
+            Step::Silence { mask, value, end } if word & mask == value => {
+                (printed.word, printed.covered, next) = (printed.word | value, printed.covered | mask, end);
+                continue;
+            }
+            Step::Require(_) | Step::Silence { .. } => continue,
             Step::Tail(tail) => {
                 (steps, next) = (tail, 0);
                 continue;

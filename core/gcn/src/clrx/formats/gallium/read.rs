@@ -45,8 +45,9 @@ pub fn open<'a>(bytes: &'a [u8]) -> Option<Result<Box<dyn File + 'a>, String>> {
         let [first, second, third] = [0, 4, 8].map(|at| number(part, at, 4));
         first + 4 == second || second == third + 4
     };
-    let is_start = |part: &[u8]| part[12] == ELFMAG[0] && part.ends_with(&ELFMAG) && is_sized(part);
-    let start = 12 + bytes.windows(16).take(LONGEST_LIST).position(is_start).filter(|_| !bytes.starts_with(&ELFMAG))?;
+    let is_start = |at: &usize| at.checked_sub(12).is_some_and(|sizes| is_sized(&bytes[sizes..]));
+    let head = &bytes[..bytes.len().min(LONGEST_LIST + 15)];
+    let start = memchr::memmem::find_iter(head, &ELFMAG).find(is_start).filter(|_| !bytes.starts_with(&ELFMAG))?;
     [0, EM_AMDGPU]
         .contains(&Elf::machine_of(&bytes[start..]).unwrap_or(0))
         .then(|| Ok(Box::new(read(bytes, start)?) as Box<dyn File>))
