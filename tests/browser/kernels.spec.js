@@ -92,3 +92,8 @@ test("an embedded kernel does not grow with its frame", async ({ page, ui }) => 
   await page.setViewportSize({ width: 1440, height: 2000 });
   expect((await ui.source.boundingBox()).height).toBe(height);
 });
+
+test("a link written by hand need not say that its source is a kernel", async ({ page }) => {
+  await page.goto(`./#v=1&arch=sm_52&src=${encodeURIComponent(BEND)}`);
+  await expect(page.getByTestId("instructions")).toContainText("mul");
+});

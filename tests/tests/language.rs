@@ -200,3 +200,11 @@ fn defines_and_files_come_from_the_caller() {
     let assembly = clrx().assemble(".include \"put.s\"\nput\n.incbin \"x\", 1, 2\n.incbin \"x\", 3, 9", &options);
     assert_eq!((assembly.code, assembly.diagnostics), (vec![9, 2, 3, 4], vec![]));
 }
+
+#[test]
+fn a_limit_is_foreseen_only_where_every_round_is_alike() {
+    let counted = clrx().assemble("n = 0\n.while 1\nn = n + 1\n.byte 0\n.endr", &AssembleOptions::default());
+    assert!(counted.diagnostics[0].message.contains("10 million lines"));
+    assert_eq!(counted.code.len(), 1);
+    check(clrx(), &[("n = 0\n.while 1\nn = n + 1\n.if n == 3\n.exitm\n.endif\n.byte n\n.endr", "01 02")]);
+}

@@ -162,7 +162,10 @@ impl Assembler<'_> {
     /// A number that decides what is assembled, and so cannot depend on what follows.
     pub(crate) fn known_number(&self, argument: Statement) -> Result<i128, Problem> {
         let is_pending = Cell::new(false);
-        let note = |key: &str| is_pending.set(is_pending.get() || (key != "." && self.symbols.is_pending(key)));
+        let note = |key: &str| {
+            self.symbols.note_choice();
+            is_pending.set(is_pending.get() || (key != "." && self.symbols.is_pending(key)));
+        };
         let Value { number, section, .. } = self.value_noting(argument, &note)?;
         if section.is_some() && self.dialect.is_clrx {
             return Err(Problem::error(argument.span, "this is an address, and not a number"));

@@ -71,6 +71,8 @@ pub(crate) struct Symbols {
     pub label_scope: Option<usize>,
     /// Grows whenever something happens that could make the next round of a repetition differ.
     pub changes: Cell<u64>,
+    /// Grows whenever something that can change decides which statements run.
+    pub choices: Cell<u64>,
     /// Effort that counts against the limit on lines.
     pub work: Cell<usize>,
 }
@@ -90,6 +92,10 @@ fn sorted_keys(entries: &HashMap<String, Entry>) -> impl Iterator<Item = &str> {
 impl Symbols {
     pub fn new(dialect: &Dialect) -> Symbols {
         Symbols { is_gnu: dialect.gnu.is_some(), is_clrx: dialect.is_clrx, ..Symbols::default() }
+    }
+
+    pub fn note_choice(&self) {
+        self.choices.set(self.choices.get() + 1);
     }
 
     pub fn note_change(&self) {

@@ -134,6 +134,7 @@ impl Pass<'_, '_, '_> {
 
     /// After an error no branch runs, as either could make errors that are none.
     fn decide(&mut self, name: &str, whole: Statement, rest: Statement) -> Branch {
+        self.assembler.symbols.note_choice();
         let found = TESTS.iter().find(|(_, holds, fails)| holds.contains(&name) || fails.contains(&name));
         let shared = found.map(|(test, holds, _)| Ok(test(self.assembler, rest)? == holds.contains(&name)));
         let result = shared.or_else(|| self.backend.condition(self.assembler, name, rest)).unwrap_or_else(|| {

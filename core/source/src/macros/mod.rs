@@ -69,7 +69,7 @@ impl Pass<'_, '_, '_> {
             ".macro" => return Some(self.define_macro(frame, whole, rest)),
             ".purgem" => {
                 let missing = || Problem::warning(rest.span, format!("there is no macro {}", quoted(rest.text)));
-                self.assembler.symbols.note_change();
+                self.note_macro_change();
                 return Some(self.macros.by_name.remove(&self.macro_key(rest.text)).map(drop).ok_or_else(missing));
             }
             ".exitm" if !self.assembler.problems.is_expanding => {
@@ -81,8 +81,13 @@ impl Pass<'_, '_, '_> {
             _ if REPETITION.openers.contains(&name) => return Some(self.repetition(frame, name, whole, rest)),
             _ => return self.conditional(frame, name, whole, rest),
         }
-        self.assembler.symbols.note_change();
+        self.note_macro_change();
         Some(Ok(()))
+    }
+
+    fn note_macro_change(&self) {
+        self.assembler.symbols.note_change();
+        self.assembler.symbols.note_choice();
     }
 
     fn macro_key(&self, name: &str) -> String {
@@ -101,7 +106,7 @@ impl Pass<'_, '_, '_> {
             let problem = Problem::error(name.span, format!("the macro {} is already defined", quoted(name.text)));
             return Err(problem.with_notes(["`.purgem` frees a macro's name".to_owned()]));
         }
-        self.assembler.symbols.note_change();
+        self.note_macro_change();
         self.macros.by_name.insert(key, Rc::new(Macro { parameters, body, calls: Cell::new(0) }));
         Ok(())
     }

@@ -77,7 +77,7 @@ impl Pass<'_, '_, '_> {
         let (was_repeating, mut result) = (self.assembler.is_repeating, Ok(()));
         for round in 0.. {
             let symbols = &self.assembler.symbols;
-            let (changes, work) = (symbols.changes.get(), symbols.work.get());
+            let (changes, choices, work) = (symbols.changes.get(), symbols.choices.get(), symbols.work.get());
             self.assembler.is_repeating = was_repeating || round > 0;
             let Some(script) = rounds(self, round).unwrap_or_else(|problem| {
                 result = Err(problem);
@@ -88,9 +88,10 @@ impl Pass<'_, '_, '_> {
             if !self.spend(script.pieces.is_empty().into(), 0, site) || !self.nest(frame.body(script), site) {
                 break;
             }
-            // All further rounds will be like one that has changed nothing, so a limit can be foreseen.
+            // All further rounds will be as long as one that has changed or chosen nothing, so a limit can be foreseen.
             let symbols = &self.assembler.symbols;
-            if let Some(count) = count.filter(|_| symbols.changes.get() == changes) {
+            if let Some(count) = count.filter(|_| symbols.changes.get() == changes || symbols.choices.get() == choices)
+            {
                 let to_come = (count - round - 1).saturating_mul((symbols.work.get() - work) as u64);
                 if to_come.saturating_add(symbols.work.get() as u64) > limits::STATEMENTS as u64 {
                     self.assembler.stop(site, limits::TOO_MANY_STATEMENTS);

@@ -92,6 +92,7 @@ impl Pass<'_, '_, '_> {
             }
             text = if let Some(number) = number {
                 self.assembler.symbols.note_change();
+                self.assembler.symbols.note_choice();
                 out.push_str(&number.to_string());
                 &rest[1..]
             } else if let Some(after) = marked.strip_prefix("\\()") {

@@ -24,10 +24,12 @@ type Parsed<T = ()> = Result<T, Problem>;
 
 /// Whether some line starts a Python function.
 pub fn is_python(source: &str) -> bool {
-    Clean::new(source).text.lines().any(|line| {
-        let mut words = line.split_whitespace().skip_while(|word| *word == "async");
-        words.next() == Some("def") && words.next().is_some()
-    })
+    // The page asks this of assembly at every keystroke, and the first test spares it the second.
+    source.contains("def")
+        && Clean::new(source).text.lines().any(|line| {
+            let mut words = line.split_whitespace().skip_while(|word| *word == "async");
+            words.next() == Some("def") && words.next().is_some()
+        })
 }
 
 /// The kernel, unless there are errors among the problems.

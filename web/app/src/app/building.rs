@@ -123,6 +123,13 @@ impl App {
             retarget(&mut self.link, target);
             self.rebuild();
         }
+        // A link written by hand may leave out that its source is a kernel.
+        let is_no_assembly =
+            view.language == Language::Assembly && view.instructions == 0 && view.assembly.has_errors();
+        if is_fresh && is_no_assembly && view.apparent_language.is_kernel() {
+            self.link.language = Some(view.apparent_language);
+            return self.rebuild();
+        }
         let is_foreign =
             |view: &Listing| view.is_of_editor() && view.diagnostic_count > view.instructions.max(FEW_ERRORS);
         if std::mem::take(&mut self.build.was_typed) && is_foreign(&view) && !is_foreign(&self.view) {
