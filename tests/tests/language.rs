@@ -208,3 +208,10 @@ fn a_limit_is_foreseen_only_where_every_round_is_alike() {
     assert_eq!(counted.code.len(), 1);
     check(clrx(), &[("n = 0\n.while 1\nn = n + 1\n.if n == 3\n.exitm\n.endif\n.byte n\n.endr", "01 02")]);
 }
+
+#[test]
+fn altmacro_leaves_directives_alone_in_every_dialect() {
+    for target in [target("gen9"), target("sm_13"), target("gfx900"), clrx()] {
+        check(target, &[(".altmacro\n.macro m x\n.int x, x + 1\n.endm\nm 3", "03000000 04000000")]);
+    }
+}

@@ -88,7 +88,7 @@ impl Pass<'_, '_, '_> {
             let mut name = &rest[..rest.bytes().take_while(|byte| is_name_byte(*byte)).count()];
             // Modifiers follow a mnemonic after a dot, which GNU would take as part of the name.
             if dialect.gnu.is_none() && value_of(name).is_none() {
-                name = name.split('.').next().unwrap_or(name);
+                name = name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or(name);
             }
             text = if let Some(number) = number {
                 self.assembler.symbols.note_change();
