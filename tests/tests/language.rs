@@ -215,3 +215,12 @@ fn altmacro_leaves_directives_alone_in_every_dialect() {
         check(target, &[(".altmacro\n.macro m x\n.int x, x + 1\n.endm\nm 3", "03000000 04000000")]);
     }
 }
+
+#[test]
+fn a_loop_that_a_mistake_keeps_going_ends_with_that_mistake() {
+    let source = "i = 0\nn = 0\n.while i < 4\nn = n + 1\ni += 1\n.endr";
+    let [error] = &problems(clrx(), source)[..] else { panic!() };
+    assert_eq!(error.place.as_ref().unwrap().line, 5);
+    let forward = ".for i = 0, i < 25000, i + 1\n.byte end - end + 1\n.endr\nend:";
+    assert_eq!(assemble(clrx(), forward), [1; 25_000]);
+}

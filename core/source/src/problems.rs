@@ -32,6 +32,8 @@ pub(crate) struct Problems {
     pub list: Vec<Problem>,
     /// Whether a macro or a repetition is running.
     pub is_expanding: bool,
+    /// How many errors expansions have had, whether shown or not.
+    pub errors_in_expansions: usize,
     /// The place and message of each problem in an expansion, so that a repetition reports it once.
     seen: BTreeSet<String>,
     /// The most serious of those past the bound.
@@ -41,6 +43,7 @@ pub(crate) struct Problems {
 impl Problems {
     pub fn push(&mut self, problem: Problem) {
         let Span { file, start, expansion, .. } = problem.span.written();
+        self.errors_in_expansions += usize::from(self.is_expanding && problem.diagnostic.is_error());
         if !self.is_expanding {
             self.list.push(problem);
         } else if self.seen.len() >= MOST_IN_EXPANSIONS {

@@ -7,6 +7,9 @@ use crate::symbols::Kind;
 use crate::{Problem, Span, Statement};
 use opscope_model::limits;
 
+/// A mistake can keep a loop from ever ending, and errors are slow to word. Past this many, such a loop is left.
+const MOST_ERRORS: usize = 20_000;
+
 /// Gives the statements of a round, by its number, or `None` after the last.
 type Rounds<'a> = &'a mut dyn FnMut(&mut Pass, u64) -> Result<Option<Script>, Problem>;
 
@@ -86,6 +89,9 @@ impl Pass<'_, '_, '_> {
                 break;
             };
             if !self.spend(script.pieces.is_empty().into(), 0, site) || !self.nest(frame.body(script), site) {
+                break;
+            }
+            if count == Some(u64::MAX) && self.assembler.problems.errors_in_expansions > MOST_ERRORS {
                 break;
             }
             // All further rounds will be as long as one that has changed or chosen nothing, so a limit can be foreseen.
