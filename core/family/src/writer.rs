@@ -69,9 +69,10 @@ impl Writer {
 
     /// A line whose text `write` appends.
     pub fn instruction(&mut self, address: u64, bytes: &[u8], word_size: usize, write: impl FnOnce(&mut String)) {
-        let start = self.position();
-        write(&mut self.listing.source);
-        self.end_line(start, address, bytes, word_size);
+        self.first_instruction(address, bytes, word_size, |out| {
+            write(out);
+            bytes.len()
+        });
     }
 
     /// Like [`Writer::instruction`], where only `write` finds out how many of the bytes are the instruction's.

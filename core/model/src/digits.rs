@@ -25,3 +25,10 @@ pub fn push_hex(out: &mut String, number: u64, least: u32) {
         out.push(char::from(b"0123456789abcdef"[(number.unbounded_shr(4 * place) & 15) as usize] & 0x7f));
     }
 }
+
+/// `0x1f` or `-0x1f`, for a number within 64 bits.
+#[inline]
+pub fn push_signed_hex(out: &mut String, number: i128) {
+    out.push_str(if number < 0 { "-0x" } else { "0x" });
+    push_hex(out, number.unsigned_abs() as u64, 1);
+}

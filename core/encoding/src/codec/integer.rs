@@ -1,7 +1,7 @@
 use super::{Codec, Miss, Scope, Site, Value};
 use crate::Cursor;
 use crate::bits::ones;
-use opscope_model::digits::push_hex;
+use opscope_model::digits::push_signed_hex;
 use opscope_model::wording::signed_hex;
 
 /// A whole number, printed in hex.
@@ -67,9 +67,7 @@ impl Integer {
 
 impl Codec for Integer {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
-        let number = self.number(value);
-        out.push_str(if number < 0 { "-0x" } else { "0x" });
-        push_hex(out, number.unsigned_abs() as u64, 1);
+        push_signed_hex(out, self.number(value));
         Some(value.bits)
     }
 

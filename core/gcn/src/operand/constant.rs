@@ -1,7 +1,7 @@
 //! Constants: the few that have a source code of their own, and literals, which take a further word.
 
 use super::register::read_usual;
-use super::{clrx, expect, may_be_constant, print_decimal, print_hex, printed};
+use super::{clrx, expect, may_be_constant, print_decimal, printed, push_signed_hex};
 use crate::device::Device;
 use crate::device::Generation::Gfx8;
 use half::f16;
@@ -268,7 +268,7 @@ impl Codec for Literal {
                 small if !self.is_fixed && integer_code(small).is_some() => {
                     printed(out, format_args!("lit({small})"), value.bits)
                 }
-                _ => Some(value.bits).inspect(|bits| print_hex(out, (*bits).into())),
+                _ => Some(value.bits).inspect(|bits| push_signed_hex(out, (*bits).into())),
             };
         }
         let word = if self.kind.integer_width() == 16 { value.bits & 0xffff } else { value.bits };
@@ -277,7 +277,7 @@ impl Codec for Literal {
                 self.kind.print_inline(self.kind.code(word, self.device)?, self.device, out).map(|_| word)
             }
             (false, true) => printed(out, format_args!("lit({word:#x})"), word),
-            _ => Some(word).inspect(|word| print_hex(out, (*word).into())),
+            _ => Some(word).inspect(|word| push_signed_hex(out, (*word).into())),
         }
     }
 

@@ -22,7 +22,7 @@ pub use source::{CompareResult, Operand, takes};
 use crate::device::Device;
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
-use opscope_model::digits::{push_decimal, push_hex};
+use opscope_model::digits::{push_decimal, push_signed_hex};
 use std::ops::RangeInclusive;
 
 /// The switches of a scope.
@@ -85,11 +85,6 @@ fn may_be_constant(mut cursor: Cursor, device: &Device, scope: &dyn Scope) -> bo
 fn print_decimal(out: &mut String, number: i128) {
     out.extend((number < 0).then_some('-'));
     push_decimal(out, number.unsigned_abs() as u64);
-}
-
-fn print_hex(out: &mut String, number: i128) {
-    out.push_str(if number < 0 { "-0x" } else { "0x" });
-    push_hex(out, number.unsigned_abs() as u64, 1);
 }
 
 /// Appends `text`, for a codec whose text assembles to `value`.

@@ -1,6 +1,6 @@
 //! Operands that are numbers, or names for numbers.
 
-use super::{bounded, print_decimal, print_hex, printed, reading, reads};
+use super::{bounded, print_decimal, printed, push_signed_hex, reading, reads};
 use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Codec, Integer, Miss, Name, Names, Scope, Site, Target, Value};
 use opscope_model::wording::{did_you_mean, quoted, signed_hex};
@@ -40,8 +40,8 @@ impl Codec for Number {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         match (self.integer.number(value) + self.bias, self.style) {
             (number, Style::Decimal) | (number @ ..=64, Style::Short) => print_decimal(out, number),
-            (_, Style::Bits) => print_hex(out, value.bits.into()),
-            (number, _) => print_hex(out, number),
+            (_, Style::Bits) => push_signed_hex(out, value.bits.into()),
+            (number, _) => push_signed_hex(out, number),
         }
         Some(value.bits)
     }
