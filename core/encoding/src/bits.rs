@@ -65,6 +65,7 @@ impl Bits {
         if self.count == 1 { (word >> low) as u64 & u64::MAX >> (64 - width) } else { self.get_parts(word) }
     }
 
+    #[inline]
     fn get_parts(&self, word: Word) -> u64 {
         let (mut value, mut filled) = (0, 0);
         for (low, width) in self.parts() {
@@ -81,6 +82,7 @@ impl Bits {
         if self.count == 1 { Word::from(value & u64::MAX >> (64 - width)) << low } else { self.place_parts(value) }
     }
 
+    #[inline]
     fn place_parts(&self, mut value: u64) -> Word {
         let mut word = 0;
         for (low, width) in self.parts() {

@@ -18,7 +18,17 @@ pub(crate) fn is_word_byte(byte: u8) -> bool {
     IS_WORD[usize::from(byte)]
 }
 
+#[inline]
+fn splits_word(pattern: &str, after: &[u8]) -> bool {
+    pattern.bytes().next_back().is_some_and(is_word_byte) && after.first().is_some_and(|byte| is_word_byte(*byte))
+}
+
 impl<'a> Cursor<'a> {
+    #[inline]
+    pub fn bytes(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or(&[])
+    }
+
     #[inline]
     pub fn rest(&self) -> &'a str {
         self.text.get(self.at..).unwrap_or("")
@@ -46,16 +56,28 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Like [`Cursor::eat`], and quicker where the pattern does come next.
+    #[inline]
+    pub(crate) fn eat_likely(&mut self, pattern: &str) -> bool {
+        let wanted = pattern.as_bytes().trim_ascii_end();
+        match self.bytes().strip_prefix(wanted) {
+            Some(after) if !splits_word(pattern, after) => {
+                self.at += wanted.len();
+                true
+            }
+            _ => self.eat(pattern),
+        }
+    }
+
     /// Decides at once where the text is just as the pattern has it, or differs in more than spacing and case.
     fn eat_exactly(&mut self, pattern: &str) -> Option<bool> {
         let (rest, wanted) = (self.text.as_bytes().get(self.at..)?, pattern.as_bytes().trim_ascii_end());
         if let Some((&wanted, &found)) = wanted.iter().zip(rest).find(|(wanted, found)| wanted != found) {
             return (wanted.min(found) > b' ' && !wanted.eq_ignore_ascii_case(&found)).then_some(false);
         }
-        let last = *pattern.as_bytes().last().filter(|_| wanted.len() <= rest.len())?;
-        let splits_word = is_word_byte(last) && rest.get(wanted.len()).is_some_and(|byte| is_word_byte(*byte));
-        self.at += if splits_word { 0 } else { wanted.len() };
-        Some(!splits_word)
+        let is_whole = !splits_word(pattern, rest.get(wanted.len()..)?);
+        self.at += if is_whole { wanted.len() } else { 0 };
+        Some(is_whole)
     }
 
     fn eat_loosely(&mut self, pattern: &str) -> bool {
@@ -74,11 +96,11 @@ impl<'a> Cursor<'a> {
             }
             previous = wanted;
         }
-        let splits_word = is_word_byte(previous) && ahead.byte().is_some_and(is_word_byte);
-        if !splits_word {
+        let is_whole = !splits_word(pattern, ahead.bytes());
+        if is_whole {
             *self = ahead;
         }
-        !splits_word
+        is_whole
     }
 
     /// Takes the letters, digits and underscores that come next.
@@ -86,8 +108,7 @@ impl<'a> Cursor<'a> {
     pub fn word(&mut self) -> &'a str {
         self.skip_spaces();
         let start = self.at;
-        self.at +=
-            self.text.as_bytes().get(start..).unwrap_or(&[]).iter().take_while(|byte| is_word_byte(**byte)).count();
+        self.at += self.bytes().iter().take_while(|byte| is_word_byte(**byte)).count();
         self.text.get(start..self.at).unwrap_or("")
     }
 }

@@ -44,7 +44,7 @@ impl Table {
 pub fn describe(form: &Form, word: Word, site: &Site) -> Explanation {
     let (mut text, mut tokens) = (String::new(), Tokens::default());
     let steps = print::lay_out(std::slice::from_ref(&form.syntax), None, true);
-    let printed = print::run(&steps, word, site, &mut text, Some(&mut |field, span| tokens.token(field, span)));
+    let printed = print::run(&steps, 0, word, site, &mut text, Some(&mut |field, span| tokens.token(field, span)));
     let mut fields = Vec::new();
     if form.opcode.mask != 0 {
         let meaning = [form.mnemonic, form.variant].join(if form.variant.is_empty() { "" } else { ", " });

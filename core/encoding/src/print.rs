@@ -1,7 +1,9 @@
 //! Prints a word by a template.
 
 use crate::codec::{Codec, Site, Value};
+use crate::phrase::Known as Remembered;
 use crate::{Field, Node, Word};
+use opscope_model::digits::push_short;
 use std::ops::Range;
 
 /// What printing found out about a word.
@@ -15,10 +17,30 @@ pub struct Printed<'a> {
     pub illegal: Option<&'a Node>,
 }
 
+impl<'a> Printed<'a> {
+    /// Notes what the text of a node assembles to, or that it has none.
+    #[inline(never)]
+    fn add_field(&mut self, node: &'a Node, bits: Option<u64>) {
+        self.illegal = self.illegal.or(bits.is_none().then_some(node));
+        if let Some(field) = node.field() {
+            self.word |= field.bits.place(bits.unwrap_or(0));
+            self.covered |= field.bits.mask();
+        }
+    }
+}
+
+/// The text of a phrase, with the bits that it assembles to and those that it speaks for.
+pub(crate) struct Spelling {
+    text: Box<str>,
+    word: Word,
+    covered: Word,
+}
+
 /// Receives each field with its text, and fixed text with no field. Plain decoding has none.
 pub(crate) type Sink<'a, 'b> = Option<&'b mut dyn FnMut(Option<&'a Field>, Range<usize>)>;
 
 /// A node of a template, or a choice among them. A step that fails its test goes on at `otherwise`.
+#[repr(u8)]
 pub(crate) enum Step<'a> {
     Text {
         text: &'static str,
@@ -28,24 +50,23 @@ pub(crate) enum Step<'a> {
     Field {
         before: &'static str,
         mask: Word,
-        silent: Option<u64>,
         field: &'a Field,
         codec: &'a dyn Codec,
         node: &'a Node,
     },
     Fixed {
+        node: &'a Node,
         mask: Word,
         value: Word,
         text: &'static str,
-        node: &'a Node,
     },
     Require(&'a Node),
     /// If it `settles` the choice, the text speaks for these bits.
     TestBits {
+        otherwise: usize,
         mask: Word,
         value: Word,
         settles: bool,
-        otherwise: usize,
     },
     TestRule {
         rule: &'a Node,
@@ -53,12 +74,33 @@ pub(crate) enum Step<'a> {
     },
     /// With these bits, the steps up to `end` would write nothing.
     Silence {
+        end: usize,
         mask: Word,
         value: Word,
+    },
+    /// The steps up to `end` read only these bits.
+    Phrase {
+        mask: Word,
+        known: &'a Remembered<Option<Spelling>>,
         end: usize,
     },
     Jump(usize),
     Tail(&'a [Step<'a>]),
+}
+
+impl Step<'_> {
+    fn bits_read(&self) -> Word {
+        match self {
+            Step::Field { mask, .. }
+            | Step::Fixed { mask, .. }
+            | Step::TestBits { mask, .. }
+            | Step::Silence { mask, .. } => *mask,
+            Step::Require(Node::Require { bits, .. }) | Step::TestRule { rule: Node::Require { bits, .. }, .. } => {
+                bits.mask()
+            }
+            _ => 0,
+        }
+    }
 }
 
 /// `keeps_tokens` gives every token a step, for a sink.
@@ -99,8 +141,7 @@ impl<'a> Layout<'a> {
                     Some(Step::Text { text, .. }) => text,
                     _ => "",
                 };
-                let codec = field.codec();
-                Step::Field { before, mask: field.bits.mask(), silent: codec.silent(), field, codec, node }
+                Step::Field { before, mask: field.bits.mask(), field, codec: field.codec(), node }
             }
             Node::Fixed { field, value, text } => {
                 Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node }
@@ -108,10 +149,22 @@ impl<'a> Layout<'a> {
             Node::Require { .. } => Step::Require(node),
             Node::Sequence(nodes) => return self.add_all(nodes, known),
             Node::AnyOrder(nodes) => return self.add_all(nodes, Known::Nothing),
-            Node::Shared { node, .. } => return self.add(node, known),
+            Node::Shared { node, .. } => match &node.phrase {
+                Some(phrase) if !self.keeps_tokens => return self.add_phrase(node, &phrase.printed),
+                _ => return self.add(node, known),
+            },
             Node::Either(nodes) => return self.add_choice(nodes),
         };
         self.steps.push(step);
+    }
+
+    fn add_phrase(&mut self, node: &'a Node, known: &'a Remembered<Option<Spelling>>) {
+        let start = self.steps.len();
+        self.steps.push(Step::Jump(0));
+        self.add(node, Known::Nothing);
+        let mask = self.steps[start..].iter().fold(0, |mask, step| mask | step.bits_read());
+        self.last_target = self.steps.len();
+        self.steps[start] = Step::Phrase { mask, known, end: self.last_target };
     }
 
     /// Modifiers are mostly absent, so one test passes over a run of them.
@@ -124,7 +177,7 @@ impl<'a> Layout<'a> {
             }
             let (start, (run, rest)) = (self.steps.len(), nodes.split_at(count.max(1)));
             let has_step = |node: &&Node| known != Known::Bits || !matches!(node, Node::Fixed { .. });
-            let is_worth_a_test = run.iter().filter(has_step).count() > 1;
+            let is_worth_a_test = count > 0 && run.iter().any(|node| has_step(&node) && silence(node, (0, 0)) != Some((0, 0)));
             self.steps.extend(is_worth_a_test.then_some(Step::Jump(0)));
             run.iter().for_each(|node| self.add(node, known));
             if is_worth_a_test {
@@ -223,74 +276,79 @@ fn add_tests<'a>(node: &'a Node, start: usize, steps: &mut Vec<Step<'a>>) {
     }
 }
 
-/// Most texts are a character or two, for which this is quicker than a call to copy them.
-#[inline(always)]
-fn push_text(out: &mut String, text: &str) {
-    match *text.as_bytes() {
-        [] => {}
-        [only @ ..0x80] => out.push(only.into()),
-        [first @ ..0x80, second @ ..0x80] => {
-            out.push(first.into());
-            out.push(second.into());
-        }
-        _ => out.push_str(text),
-    }
+/// Runs the steps from `next` on, with no sink.
+#[inline(never)]
+pub(crate) fn plain<'a>(steps: &[Step<'a>], next: usize, word: Word, site: &Site, out: &mut String) -> Printed<'a> {
+    run(steps, next, word, site, out, None)
+}
+
+#[cold]
+fn spell(steps: &[Step], next: usize, word: Word) -> Option<Spelling> {
+    let mut text = String::new();
+    let Printed { word, covered, illegal } = plain(steps, next, word, &Site::at(0), &mut text);
+    illegal.is_none().then(|| Spelling { text: text.into(), word, covered })
 }
 
 /// Inlined, so that plain decoding has no sink to ask about.
 #[inline(always)]
 pub(crate) fn run<'a>(
     mut steps: &[Step<'a>],
+    mut next: usize,
     word: Word,
     site: &Site,
     out: &mut String,
     mut sink: Sink<'a, '_>,
 ) -> Printed<'a> {
-    let (mut printed, mut next) = (Printed::default(), 0);
+    // Nearly all fields assemble to the bits that they were printed from. The others go in `unlike`.
+    let (mut alike, mut unlike) = (0, Printed::default());
     while let Some(step) = steps.get(next) {
         next += 1;
         let start = out.len();
         let node = match *step {
             Step::Text { text, node } => {
-                push_text(out, text);
+                push_short(out, text);
                 node
             }
-            Step::Field { before, mask, silent, field, codec, node } => {
-                push_text(out, before);
-                let (bits, width) = (field.bits.get(word), field.bits.width());
-                match if silent == Some(bits) { silent } else { codec.print(Value { bits, width, word }, site, out) } {
-                    Some(canonical) if canonical == bits => printed.word |= word & mask,
-                    Some(canonical) => printed.word |= field.bits.place(canonical),
-                    None => printed.illegal = printed.illegal.or(Some(node)),
+            Step::Field { before, mask, field, codec, node } => {
+                push_short(out, before);
+                let value = Value::of(field, word);
+                match codec.print(value, site, out) {
+                    Some(bits) if bits == value.bits => alike |= mask,
+                    other => unlike.add_field(node, other),
                 }
-                printed.covered |= mask;
                 node
             }
             Step::Fixed { mask, value, text, node } => {
-                push_text(out, text);
-                match word & mask == value {
-                    true => printed.word |= value,
-                    false => printed.illegal = printed.illegal.or(Some(node)),
-                }
-                printed.covered |= mask;
+                push_short(out, text);
+                if word & mask == value { alike |= mask } else { unlike.add_field(node, None) }
                 node
             }
-            Step::Require(rule) if !rule.holds(word) => {
-                printed.illegal = printed.illegal.or(Some(rule));
+            Step::Require(rule) => {
+                if !rule.holds(word) {
+                    unlike.add_field(rule, None);
+                }
                 continue;
             }
             Step::TestBits { mask, value, settles, .. } if word & mask == value => {
-                if settles {
-                    (printed.word, printed.covered) = (printed.word | value, printed.covered | mask);
-                }
+                alike |= if settles { mask } else { 0 };
                 continue;
             }
             Step::TestRule { rule, .. } if rule.holds(word) => continue,
-            Step::Silence { mask, value, end } if word & mask == value => {
-                (printed.word, printed.covered, next) = (printed.word | value, printed.covered | mask, end);
+            Step::Silence { mask, value, end } => {
+                if word & mask == value {
+                    (alike, next) = (alike | mask, end);
+                }
                 continue;
             }
-            Step::Require(_) | Step::Silence { .. } => continue,
+            Step::Phrase { mask, known, end } => {
+                let spell = move || spell(&steps[..end], next, word & mask);
+                if let Some(Some(spelling)) = sink.is_none().then(|| known.get(word & mask, spell)).flatten() {
+                    out.push_str(&spelling.text);
+                    (unlike.word, unlike.covered) = (unlike.word | spelling.word, unlike.covered | spelling.covered);
+                    next = end;
+                }
+                continue;
+            }
             Step::Tail(tail) => {
                 (steps, next) = (tail, 0);
                 continue;
@@ -304,5 +362,5 @@ pub(crate) fn run<'a>(
             sink(node.field(), start..out.len());
         }
     }
-    printed
+    Printed { word: unlike.word | word & alike, covered: unlike.covered | alike, illegal: unlike.illegal }
 }

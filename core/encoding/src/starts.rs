@@ -57,9 +57,7 @@ impl Starts {
         self.0 & other.0 != 0
     }
 
-    /// Whether the piece can match where `next` comes next.
-    #[inline]
-    pub(crate) fn allows(self, next: Starts) -> bool {
-        self.has(next.or(Starts::NOTHING))
+    pub(crate) fn without(self, other: Starts) -> Starts {
+        Starts(self.0 & !other.0)
     }
 }

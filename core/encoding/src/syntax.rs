@@ -22,7 +22,7 @@ pub enum Node {
         value: u64,
         text: &'static str,
     },
-    /// A condition on bits that other nodes write. `rule` is the error for text that breaks it.
+    /// A condition on bits that other nodes write. `rule` is the error for text that breaks it, or empty if none can.
     Require {
         bits: Bits,
         holds: Arc<dyn Fn(Word) -> bool + Send + Sync>,
@@ -73,13 +73,26 @@ pub fn require(bits: Bits, holds: fn(u64) -> bool, rule: &'static str) -> Node {
     require_of_word(bits, move |word| holds(bits.get(word)), rule)
 }
 
+/// A condition that only chooses what is printed, since the text beside it can give no bits that break it.
+pub fn printed_if(bits: Bits, holds: fn(u64) -> bool) -> Node {
+    require(bits, holds, "")
+}
+
 /// A condition on the whole word. The error points at the last token of the `blamed` bits.
 pub fn require_of_word(blamed: Bits, holds: impl Fn(Word) -> bool + Send + Sync + 'static, rule: &'static str) -> Node {
     Node::Require { bits: blamed, holds: Arc::new(holds), rule }
 }
 
 pub fn shared(node: Node, outline: Option<&'static str>) -> Node {
-    Node::Shared { node: Arc::new(node.into()), outline }
+    Node::Shared { node: Arc::new(SharedNode::new(node, false)), outline }
+}
+
+/// A part with many fields and few texts in practice, such as `.0<8;8,1>:f`. Each text is worked out once.
+///
+/// It must stand on its own: it ends in a token that cannot be left out, takes no expression, and its codecs and
+/// conditions read no text outside it and no bits that it does not name.
+pub fn phrase(node: Node) -> Node {
+    Node::Shared { node: Arc::new(SharedNode::new(node, true)), outline: None }
 }
 
 /// `shown`, left out while `field` holds `value`.

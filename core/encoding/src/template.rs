@@ -1,4 +1,5 @@
 use crate::codec::Site;
+use crate::phrase::Known;
 use crate::{Form, Node, Printed, Word, parse, print};
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -7,18 +8,30 @@ use std::sync::OnceLock;
 #[derive(Default)]
 struct Steps {
     printing: OnceLock<Vec<print::Step<'static>>>,
-    matching: OnceLock<Vec<parse::Step<'static>>>,
+    matching: OnceLock<Vec<parse::Step>>,
 }
 
 /// A node that many forms hold. Those that end in it share its steps too, which keeps them in the processor's cache.
 pub struct SharedNode {
     node: Node,
     steps: Steps,
+    pub(crate) phrase: Option<Phrase>,
 }
 
-impl From<Node> for SharedNode {
-    fn from(node: Node) -> SharedNode {
-        SharedNode { node, steps: Steps::default() }
+/// What has been found out about a [`crate::phrase`], by its bits and by its text.
+#[derive(Default)]
+pub(crate) struct Phrase {
+    pub printed: Known<Option<print::Spelling>>,
+    pub matched: Known<Option<parse::Reading>>,
+}
+
+impl SharedNode {
+    pub(crate) fn new(node: Node, is_phrase: bool) -> SharedNode {
+        SharedNode { node, steps: Steps::default(), phrase: is_phrase.then(Phrase::default) }
+    }
+
+    pub(crate) fn matching(&'static self) -> &'static [parse::Step] {
+        self.steps.matching.get_or_init(|| parse::lay_out(std::slice::from_ref(&self.node), None))
     }
 }
 
@@ -60,16 +73,13 @@ impl Template {
             };
             print::lay_out(own, tail.map(steps_of), false)
         };
-        print::run(self.steps.printing.get_or_init(lay_out), word, site, out, None)
+        print::plain(self.steps.printing.get_or_init(lay_out), 0, word, site, out)
     }
 
-    pub(crate) fn matching(&self) -> &[parse::Step<'static>] {
+    pub(crate) fn matching(&self) -> &[parse::Step] {
         self.steps.matching.get_or_init(|| {
             let (own, tail) = self.parts();
-            let steps_of = |tail: &'static SharedNode| {
-                &tail.steps.matching.get_or_init(|| parse::lay_out(std::slice::from_ref(tail), None))[..]
-            };
-            parse::lay_out(own, tail.map(steps_of))
+            parse::lay_out(own, tail.map(SharedNode::matching))
         })
     }
 }

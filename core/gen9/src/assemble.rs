@@ -1,7 +1,7 @@
 //! The `iga` dialect.
 
 use crate::instruction::{self, Instruction, RAW, RAW_WORDS, Stored, has_option};
-use crate::isa::WIDTH;
+use crate::isa::{WIDTH, starts_with_register};
 use crate::isa::header::COMPACTED;
 use crate::{listing, rules};
 use opscope_encoding::codec::{Miss, Scope};
@@ -54,6 +54,7 @@ impl Scope for Symbols<'_> {
     fn wants_tokens(&self) -> bool {
         self.wants_tokens.get()
     }
+
     fn address(&self) -> u64 {
         self.operands.address()
     }
@@ -64,15 +65,29 @@ impl Scope for Symbols<'_> {
 
     /// A plain number counts from the start of the branch.
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        let (number, is_address) = self.value(cursor)?;
+        let (number, is_address) = match self.value(cursor) {
+            // Most such names are labels further on, and finding the words for an error takes long.
+            Err(Miss::Undefined(name)) if !starts_with_register(cursor.rest()) && self.operands.assembler.tries_again() => {
+                cursor.at = name.end;
+                self.has_label.set(true);
+                (0, false)
+            }
+            value => value?,
+        };
         Ok(if is_address { number } else { number + i128::from(self.address()) })
     }
 }
 
 /// Operands with no symbols, at address 0.
-pub struct Numbers;
+pub struct Numbers {
+    pub wants_tokens: bool,
+}
 
 impl Scope for Numbers {
+    fn wants_tokens(&self) -> bool {
+        self.wants_tokens
+    }
+
     fn address(&self) -> u64 {
         0
     }
@@ -109,6 +124,7 @@ impl Backend for Gen9<'_> {
     fn reads_rows(&self) -> bool {
         false
     }
+
     fn comment(&mut self, _: &mut Assembler, comment: Statement, follows_code: bool) {
         let listed = listing::bits_comment(comment.text).filter(|_| !follows_code);
         self.listed = listed.and_then(|listed| Some((comment.span, Stored::exactly(&listed.bytes).ok()?)));

@@ -5,12 +5,12 @@ use crate::instruction::Stored;
 use crate::isa::flow::{BRANCH_CONTROL, JIP, UIP};
 use crate::isa::header::*;
 use crate::isa::immediate::IMM32;
-use crate::isa::operand::{self, DST, SRC0};
+use crate::isa::operand::{self, DST, SRC0, SRC1};
 use crate::isa::registers::{Architecture, REGISTER_BYTES};
 use crate::isa::swizzled::IN_ORDER;
 use crate::isa::types::{TERNARY_TYPES, Type};
 use crate::isa::{Format, math, row_of, ternary};
-use crate::region::{Region, accesses, sources};
+use crate::region::{Region, accesses, source_count};
 use opscope_encoding::codec::{Site, Value};
 use opscope_encoding::{Field, Word};
 
@@ -136,13 +136,13 @@ impl Decoded {
     }
 
     fn read_operands(&mut self, word: Word) -> Option<()> {
-        let accesses = Vec::from_iter(accesses(word));
+        let accesses = accesses(word);
         let register = |operand: &operand::Operand, modifier: u64| {
-            let access = accesses.iter().find(|access| std::ptr::eq(access.operand, operand))?;
+            let access = accesses.iter().flatten().find(|access| std::ptr::eq(access.operand, operand))?;
             Some(Operand::new(place(operand, word)?, access.region, modifier))
         };
         self.destination = Some(register(&DST, 0)?);
-        for source in sources(word) {
+        for source in [&SRC0, &SRC1].into_iter().take(source_count(word)) {
             self.sources.push(match source.operand.is_immediate(word) {
                 true => {
                     let number = Place::Immediate(IMM32.bits.get(word) as u32);

@@ -1,5 +1,6 @@
 //! One instruction, to and from its text.
 
+use crate::assemble::Numbers;
 use crate::compaction::{COMPACT_WIDTH, compact, expand, has_compact_form};
 use crate::isa::header::{ACCESS_MODE, COMPACTED, NOT_COMPACTED};
 use crate::isa::operand::{DST, Operand, SRC0};
@@ -159,9 +160,8 @@ fn symbolic(text: &str, scope: &dyn Scope) -> Result<Encoded<'static>, Failure> 
 }
 
 pub fn has_option(text: &str, option: &str) -> bool {
-    let Some((_, options)) = text.rsplit_once('{') else { return false };
-    options
-        .as_bytes()
+    let Some(brace) = memchr::memrchr(b'{', text.as_bytes()) else { return false };
+    text.as_bytes()[brace + 1..]
         .split(|byte| matches!(byte, b',' | b'}'))
         .any(|each| each.trim_ascii().eq_ignore_ascii_case(option.as_bytes()))
 }
@@ -184,11 +184,13 @@ fn completed(word: Word) -> Word {
 
 /// Whether an Align1 word names a register that only Align16 can reach.
 fn needs_conversion(word: Word) -> bool {
-    let is_out_of_reach = |operand: &&Operand| {
-        (MME0 + 1..=MME7).contains(&operand.register.bits.get(word)) && operand.bank_in(word).is_some()
-    };
-    row_of(word).is_some_and(|row| matches!(row.format, Format::Unary | Format::Binary))
-        && [&DST, &SRC0.operand].iter().any(is_out_of_reach)
+    (is_out_of_reach(&DST, word) || is_out_of_reach(&SRC0.operand, word))
+        && row_of(word).is_some_and(|row| matches!(row.format, Format::Unary | Format::Binary))
+}
+
+#[inline(always)]
+fn is_out_of_reach(operand: &Operand, word: Word) -> bool {
+    operand.is_architecture(word) && (MME0 + 1..=MME7).contains(&operand.register.bits.get(word))
 }
 
 /// What the text of a word assembles to.
@@ -212,7 +214,7 @@ fn read(word: Word, site: &Site, out: &mut String) -> Option<Reading> {
             Some(_) => None,
             // iga64 writes several encodings of these alike, so only assembling tells which one the text gives.
             None if (is_align16 && !is_unambiguous) || needs_conversion(word) => {
-                let encoded = symbolic(&out[start..], &crate::assemble::Numbers).ok();
+                let encoded = symbolic(&out[start..], &Numbers { wants_tokens: false }).ok();
                 encoded.map(|encoded| Reading { syntax, word: encoded.word })
             }
             None => Some(Reading { syntax, word: completed(printed.word | form.opcode.value) }),

@@ -30,39 +30,48 @@ pub struct Access {
     pub region: Region,
 }
 
-/// The sources of an instruction that has a destination and one or two of them.
-pub fn sources(word: Word) -> &'static [&'static Source] {
-    static BOTH: [&Source; 2] = [&SRC0, &SRC1];
+/// How many sources an instruction has, if it has a destination and one or two of them.
+#[inline]
+pub fn source_count(word: Word) -> usize {
     match row_of(word).map(|row| row.format) {
-        Some(Format::Binary) => &BOTH,
-        Some(Format::Math) if math::is_binary(word) => &BOTH,
-        Some(Format::Unary | Format::Math) => &BOTH[..1],
-        _ => &[],
+        Some(Format::Binary) => 2,
+        Some(Format::Math) if math::is_binary(word) => 2,
+        Some(Format::Unary | Format::Math) => 1,
+        _ => 0,
     }
 }
 
-pub fn accesses(word: Word) -> impl Iterator<Item = Access> {
-    let access = |operand: &'static Operand, is_source: bool, shape: Option<[u64; 3]>| {
+impl Access {
+    #[inline(always)]
+    fn of(operand: &'static Operand, is_source: bool, shape: [u64; 3], word: Word) -> Option<Access> {
         let (offset, channels) = (operand.subregister.bits.get(word), 1 << EXEC_SIZE.bits.get(word));
-        let kind = operand.type_in(word).filter(|_| operand.is_direct(word))?;
-        let region = Region { kind, offset, channels, shape: shape? };
+        let region = Region { kind: operand.is_direct(word).then(|| operand.type_in(word))??, offset, channels, shape };
         Some(Access { operand, is_source, bank: operand.bank_in(word), region })
-    };
-    let read = |source: &&'static Source| access(&source.operand, true, source.region_in(word));
-    let accesses = match sources(word) {
-        [] if row_of(word).is_some_and(|row| row.format == Format::Wait) => [read(&&SRC0), None, None],
-        [first, second @ ..] if ACCESS_MODE.bits.get(word) == 0 => {
-            let written = access(&DST, false, Some([stride_of(DST.stride.bits.get(word)), 1, 0]));
-            [written, read(first), second.first().and_then(read)]
-        }
+    }
+
+    #[inline(always)]
+    fn read(source: &'static Source, word: Word) -> Option<Access> {
+        Access::of(&source.operand, true, source.region_in(word)?, word)
+    }
+}
+
+/// Those of the destination and the two sources.
+#[inline]
+pub fn accesses(word: Word) -> [Option<Access>; 3] {
+    match source_count(word) {
+        0 if row_of(word).is_some_and(|row| row.format == Format::Wait) => [None, Access::read(&SRC0, word), None],
+        count @ 1.. if ACCESS_MODE.bits.get(word) == 0 => [
+            Access::of(&DST, false, [stride_of(DST.stride.bits.get(word)), 1, 0], word),
+            Access::read(&SRC0, word),
+            if count == 2 { Access::read(&SRC1, word) } else { None },
+        ],
         _ => [None, None, None],
-    };
-    accesses.into_iter().flatten()
+    }
 }
 
 /// The pictures of an instruction that has iga64's text, each with the name of the field that shows it.
 pub fn grids(word: Word) -> Vec<(&'static str, Grid)> {
-    let general = accesses(word).filter(|access| access.bank.is_none());
+    let general = accesses(word).into_iter().flatten().filter(|access| access.bank.is_none());
     let mut regions = Vec::from_iter(general.map(|access| (access.operand.stride.name, access.region)));
     if row_of(word).is_some_and(|row| row.format == Format::Ternary) && ternary::only_channel(word).is_none() {
         regions.extend(ternary::SOURCES.iter().filter_map(|source| {
@@ -75,7 +84,7 @@ pub fn grids(word: Word) -> Vec<(&'static str, Grid)> {
 }
 
 impl Region {
-    pub fn elements_in_a_register(&self) -> u64 {
+    fn elements_in_a_register(&self) -> u64 {
         REGISTER_BYTES / self.kind.bytes()
     }
 

@@ -1,11 +1,11 @@
 //! What can be encoded but should not be run. Each is a warning, as in iga64.
 
 use crate::isa::header::{MASK_CONTROL, SWITCH};
-use crate::isa::operand::{DST, Operand};
+use crate::isa::operand::{DST, Operand, SRC0, SRC1};
 use crate::isa::registers::REGISTER_BYTES;
 use crate::isa::types::TERNARY_TYPES;
 use crate::isa::{Format, Row, row_of, ternary};
-use crate::region::{Access, Region, accesses, sources};
+use crate::region::{Access, Region, accesses, source_count};
 use opscope_encoding::Word;
 use opscope_model::{Role, Token};
 use std::ops::Range;
@@ -18,10 +18,10 @@ pub fn broken_by(word: Word, tokens: &[Token]) -> Vec<(Range<usize>, String)> {
         blamed.next().map_or(0..0, |first| first.span[0]..blamed.next_back().unwrap_or(first).span[1])
     };
     let mut broken = Vec::new();
-    for access in accesses(word) {
-        let has_region = access.is_source && row.format != Format::Wait;
-        let rules = has_region.then(|| region_rule(&access)).flatten().into_iter().chain(register_rule(&access, word));
-        broken.extend(rules.map(|rule| (span(&|token| holds(access.operand, token.bit)), rule)));
+    for access in accesses(word).iter().flatten() {
+        let mut blame = |rule| broken.push((span(&|token| holds(access.operand, token.bit)), rule));
+        (access.is_source && row.format != Format::Wait).then(|| region_rule(access)).flatten().map(&mut blame);
+        register_rule(access, word).map(blame);
     }
     if let Some(rule) = type_rule(row, word) {
         let is_operand = |token: &Token| matches!(token.role, Role::Destination | Role::Source | Role::Immediate);
@@ -39,7 +39,7 @@ fn holds(operand: &Operand, bit: u32) -> bool {
 }
 
 fn region_rule(access: &Access) -> Option<String> {
-    let Region { channels, kind, shape: [vertical, width, horizontal], .. } = access.region;
+    let Region { channels, kind, offset, shape: [vertical, width, horizontal] } = access.region;
     let next_row = width * horizontal;
     Some(if channels * kind.bytes() > 2 * REGISTER_BYTES {
         format!("{channels} channels of `{}` are more than the 64 bytes that an instruction can work on", kind.name())
@@ -51,7 +51,7 @@ fn region_rule(access: &Access) -> Option<String> {
         format!("when one row holds all channels, the vertical stride must be the row's length, {next_row}")
     } else if vertical == 0 && horizontal == 0 && width != 1 {
         "when both strides are 0, the width must be 1".to_owned()
-    } else if access.bank.is_none() && access.region.element(width - 1) >= access.region.elements_in_a_register() {
+    } else if access.bank.is_none() && offset + (next_row - horizontal) * kind.bytes() >= REGISTER_BYTES {
         "a row runs into the next register, which only the vertical stride may do".to_owned()
     } else {
         return None;
@@ -74,12 +74,13 @@ fn register_rule(access: &Access, word: Word) -> Option<String> {
 
 /// As in iga64, one source that goes with the destination is enough.
 fn type_rule(row: &Row, word: Word) -> Option<&'static str> {
+    let count = source_count(word);
     let (destination, sources) = match row.format {
         Format::Ternary | Format::TernaryMacro => (
             TERNARY_TYPES.get(ternary::DST_TYPE.bits.get(word))?,
             ternary::SOURCES.each_ref().map(|each| each.type_in(word)),
         ),
-        _ => (DST.type_in(word)?, [0, 1, 2].map(|index| sources(word).get(index)?.operand.type_in(word))),
+        _ => (DST.type_in(word)?, [SRC0.operand.type_in(word).filter(|_| count > 0), SRC1.operand.type_in(word).filter(|_| count > 1), None]),
     };
-    sources.into_iter().flatten().map(|source| row.takes.broken_by(destination, source)).reduce(Option::and)?
+    sources.into_iter().flatten().try_fold(None, |_, source| row.takes.broken_by(destination, source).map(Some))?
 }

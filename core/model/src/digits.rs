@@ -32,3 +32,17 @@ pub fn push_signed_hex(out: &mut String, number: i128) {
     out.push_str(if number < 0 { "-0x" } else { "0x" });
     push_hex(out, number.unsigned_abs() as u64, 1);
 }
+
+/// For a character or two, this is quicker than a call to copy them.
+#[inline(always)]
+pub fn push_short(out: &mut String, text: &str) {
+    match *text.as_bytes() {
+        [] => {}
+        [only @ ..0x80] => out.push(only.into()),
+        [first @ ..0x80, second @ ..0x80] => {
+            out.push(first.into());
+            out.push(second.into());
+        }
+        _ => out.push_str(text),
+    }
+}

@@ -41,7 +41,7 @@ pub struct Assembler<'a> {
     pub(crate) is_hurried: bool,
     pub(crate) is_unchecked: bool,
     pub(crate) is_first_pass: bool,
-    pub(crate) wants_suggestions: Cell<bool>,
+    pub(crate) is_provisional: Cell<bool>,
     pub(crate) recall: Option<&'a crate::Recall>,
     pub(crate) names_compared: Cell<usize>,
 }
@@ -69,7 +69,7 @@ impl<'a> Assembler<'a> {
             is_hurried: false,
             is_unchecked: false,
             is_first_pass: false,
-            wants_suggestions: Cell::new(false),
+            is_provisional: Cell::new(false),
             recall: None,
             names_compared: Cell::new(0),
         }

@@ -143,7 +143,7 @@ fn assemble_with<'a>(input: Input, dialect: &Dialect, new_backend: &dyn Fn() -> 
                 assembler.report(Problem::error(span.unwrap_or_default(), message));
                 return conclude(assembler);
             }
-            None if !(assembler.is_first_pass && assembler.wants_suggestions.get()) => return conclude(assembler),
+            None if !assembler.is_provisional.get() => return conclude(assembler),
             _ => (files, symbols) = (assembler.files, assembler.symbols.next_pass()),
         }
         files.forget_expansions();

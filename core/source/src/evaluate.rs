@@ -126,11 +126,16 @@ impl Assembler<'_> {
         Some((self.symbols.definition(&self.symbols.defined_key(name)?)?.registers?, at + name.len()))
     }
 
+    /// Asks for a further pass if this is the first, and says whether it is. What this one makes will then be thrown away.
+    pub fn tries_again(&self) -> bool {
+        self.is_provisional.set(self.is_first_pass);
+        self.is_first_pass
+    }
+
     /// A defined name that `name` may be a slip for.
     pub fn suggest_symbol(&self, name: &str) -> Option<String> {
-        self.wants_suggestions.set(true);
         // The search is slow, and most names that the first pass misses are only further on.
-        if self.is_first_pass {
+        if self.tries_again() {
             return None;
         }
         let spend = |_: &&str| self.names_compared.replace(self.names_compared.get() + 1) < SUGGESTION_BUDGET;

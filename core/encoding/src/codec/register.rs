@@ -1,6 +1,7 @@
 use super::{Codec, Miss, Name, Names, Scope, Site, Value};
+use crate::cursor::is_word_byte;
 use crate::{Cursor, Starts};
-use opscope_model::digits::push_decimal;
+use opscope_model::digits::{push_decimal, push_short};
 use opscope_model::wording::{did_you_mean, quoted};
 
 /// A numbered register, such as `R12`, among which some have names of their own.
@@ -30,12 +31,22 @@ impl Register {
     }
 }
 
+/// The number that the text starts with, and its length, if it is a whole word of up to three digits.
+#[inline]
+fn short_number(text: &[u8]) -> Option<(u64, usize)> {
+    let (mut number, mut length) = (0, 0);
+    while let Some(digit @ b'0'..=b'9') = text.get(length).filter(|_| length < 3) {
+        (number, length) = (10 * number + u64::from(digit - b'0'), length + 1);
+    }
+    (length > 0 && !text.get(length).is_some_and(|byte| is_word_byte(*byte))).then_some((number, length))
+}
+
 impl Codec for Register {
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         match (self.name(value), value.bits ^ self.flipped) {
             (Some((_, name, _)), _) => out.push_str(name),
             (None, number) if number < self.count => {
-                out.push_str(self.prefix);
+                push_short(out, self.prefix);
                 push_decimal(out, number);
             }
             (None, _) => return None,
@@ -43,6 +54,7 @@ impl Codec for Register {
         Some(value.bits)
     }
 
+    #[inline(never)]
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         if !self.named.is_empty()
             && let Ok(number) = Names(self.named).parse(cursor, width, scope)
@@ -66,19 +78,15 @@ impl Codec for Register {
     }
 
     fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
-        let mut ahead = *cursor;
-        let digits = ahead.word().as_bytes().strip_prefix(self.prefix.as_bytes());
-        let add = |number: u64, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + u64::from(digit - b'0'));
-        match digits
-            .filter(|digits| self.named.is_empty() && matches!(digits.len(), 1..=3))
-            .and_then(|digits| digits.iter().try_fold(0, add))
-        {
-            Some(number) => {
-                *cursor = ahead;
-                (number < self.count).then_some(number ^ self.flipped)
-            }
-            None => self.parse(cursor, width, scope).ok(),
-        }
+        let usual = match (self.prefix.as_bytes(), cursor.bytes()) {
+            ([prefix], [first, digits @ ..]) if prefix == first => short_number(digits),
+            _ => None,
+        };
+        let Some((number, length)) = usual.filter(|(number, _)| *number < self.count) else {
+            return self.parse(cursor, width, scope).ok();
+        };
+        cursor.at += 1 + length;
+        Some(number ^ self.flipped)
     }
 
     fn register(&self, value: Value) -> Option<u64> {

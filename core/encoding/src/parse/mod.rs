@@ -4,11 +4,13 @@ mod steps;
 
 pub(crate) use steps::{Step, lay_out};
 
-use crate::codec::{Codec, Miss, Scope};
+use crate::codec::{Miss, Scope};
 use crate::failure::{Cause, Failure, Furthest};
-use crate::{Cursor, Field, Form, Node, Starts, Template, Word};
+use crate::phrase::key_of_text;
+use crate::{Cursor, Field, Form, Node, SharedNode, Starts, Template, Word};
 use opscope_model::wording::quoted;
 use opscope_model::{Role, Token, build};
+use smallvec::SmallVec;
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -30,34 +32,32 @@ pub fn parse<'b>(
     text: &str,
     scope: &dyn Scope,
 ) -> Result<Encoded<'static>, Failure> {
-    let keeps_tokens = scope.wants_tokens();
-    let tokens = Vec::with_capacity(if keeps_tokens { USUAL_TOKENS } else { 0 });
-    let mut matcher = Matcher {
-        text,
-        scope,
-        steps: &[],
-        opcode_bit: 0,
-        keeps_tokens,
-        tokens,
-        rules: Vec::new(),
-        matched: (0, 0),
-        furthest: None,
-    };
+    let mut matcher = Matcher::new(text, scope, scope.wants_tokens());
     // Only text that has failed is worth the work of finding out why.
     for _ in 0..2 {
         if let Some(encoded) = templates.clone().find_map(|template| matcher.form(template)) {
             return Ok(encoded);
         }
         matcher.furthest.get_or_insert_default();
-        matcher.keeps_tokens = true;
+        (matcher.keeps_tokens, matcher.also_next) = (true, Starts::ANY);
     }
     Err(matcher.furthest.unwrap_or_default().explain(text, &templates.map(|it| it.form).collect::<Vec<_>>()))
 }
 
-#[derive(Clone, Copy)]
-struct State {
+/// The bits that a phrase's text gives and speaks for, and the rules that are left to check.
+pub(crate) struct Reading {
     word: Word,
     covered: Word,
+    rules: Box<[&'static Node]>,
+}
+
+/// One way through the steps, so far.
+#[derive(Clone, Copy)]
+struct Path<'b> {
+    word: Word,
+    covered: Word,
+    steps: &'b [Step],
+    index: usize,
     /// Where the last text ended, and where the next begins after any spaces.
     end: usize,
     at: usize,
@@ -67,20 +67,18 @@ struct State {
     rules: u32,
 }
 
-impl State {
-    #[inline]
-    fn assign(&mut self, mask: Word, value: Word) -> bool {
+impl Path<'_> {
+    #[inline(always)]
+    fn assign(&mut self, mask: Word, value: Word) -> Option<()> {
         let agrees = (self.word ^ value) & mask & self.covered == 0;
         self.word |= value;
         self.covered |= mask;
-        agrees
+        agrees.then_some(())
     }
 
-    #[inline]
-    fn move_to(&mut self, end: usize, text: &str) {
-        let mut cursor = Cursor { text, at: end };
-        cursor.skip_spaces();
-        (self.end, self.at, self.next) = (end, cursor.at, Starts::next(text.as_bytes().get(cursor.at).copied()));
+    #[inline(always)]
+    fn at_step(self, index: usize) -> Self {
+        Path { index, ..self }
     }
 }
 
@@ -100,129 +98,191 @@ struct Order<'b> {
 struct Matcher<'b> {
     text: &'b str,
     scope: &'b dyn Scope,
-    steps: &'b [Step<'static>],
     opcode_bit: u32,
     keeps_tokens: bool,
     tokens: Vec<Token>,
     /// `Require` nodes, checked once all the text has matched and their bits are known.
-    rules: Vec<&'static Node>,
+    rules: SmallVec<[&'static Node; 8]>,
+    /// The other ways to try if the present one fails, the latest last.
+    choices: SmallVec<[Path<'b>; 16]>,
+    /// Whether the text is only a phrase, whose rules may depend on the rest of its instruction.
+    is_partial: bool,
     /// The word and the covered bits, once all has matched.
     matched: (Word, Word),
-    /// While there is none, what cannot match is not tried.
+    /// Finding an error's cause takes trying every step, as if any character came next.
+    also_next: Starts,
     furthest: Option<Furthest<'static>>,
 }
 
 impl<'b> Matcher<'b> {
+    #[inline(always)]
+    fn new(text: &'b str, scope: &'b dyn Scope, keeps_tokens: bool) -> Self {
+        Matcher {
+            text,
+            scope,
+            opcode_bit: 0,
+            keeps_tokens,
+            tokens: if keeps_tokens { Vec::with_capacity(USUAL_TOKENS) } else { Vec::new() },
+            rules: SmallVec::new(),
+            choices: SmallVec::new(),
+            is_partial: false,
+            matched: (0, 0),
+            also_next: Starts::NONE,
+            furthest: None,
+        }
+    }
+
+    #[inline]
     fn form(&mut self, template: &'b Template) -> Option<Encoded<'static>> {
         let (form, opcode) = (template.form, template.form.opcode);
-        (self.steps, self.opcode_bit) = (template.matching(), opcode.token_bit());
-        let mut start =
-            State { word: opcode.value, covered: opcode.mask, end: 0, at: 0, next: Starts::ANY, tokens: 0, rules: 0 };
-        start.move_to(0, self.text);
-        self.run(0, start, None)?;
+        self.opcode_bit = if self.keeps_tokens { opcode.token_bit() } else { 0 };
+        self.start(template.matching(), opcode.value, opcode.mask)?;
         Some(Encoded { form, word: self.matched.0, covered: self.matched.1, tokens: std::mem::take(&mut self.tokens) })
     }
 
     #[inline]
-    fn is_worth_trying(&self, starts: Starts, state: &State) -> bool {
-        starts.allows(state.next) || self.furthest.is_some()
+    fn start(&mut self, steps: &'b [Step], word: Word, covered: Word) -> Option<()> {
+        let mut path = Path { word, covered, steps, index: 0, end: 0, at: 0, next: Starts::ANY, tokens: 0, rules: 0 };
+        self.move_to(0, &mut path);
+        self.run(&path, None)
     }
 
-    /// Matches from this step to the end. It calls itself where there is a choice to come back to.
-    fn run(&mut self, mut index: usize, mut state: State, order: Option<&Order>) -> Option<()> {
+    /// Matches to the end, by this path or by any choice that it leaves.
+    fn run(&mut self, path: &Path<'b>, order: Option<&Order>) -> Option<()> {
+        let (mut path, earlier) = (*path, self.choices.len());
+        while self.follow(path, order).is_none() {
+            path = (self.choices.len() > earlier).then(|| self.choices.pop())??;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, mut path: Path<'b>, order: Option<&Order>) -> Option<()> {
         loop {
-            index += 1;
-            match *self.steps.get(index - 1)? {
+            let step = path.steps.get(path.index)?;
+            path.index += 1;
+            match *step {
                 Step::Text { text, is_token, starts, node } => {
-                    let span = self.is_worth_trying(starts, &state).then(|| self.literal(node, text, &state))??;
-                    match is_token {
-                        true => self.take(node.field(), span, &mut state),
-                        false => state.move_to(span.end, self.text),
-                    }
+                    let span = self.literal(node, text, starts, &path)?;
+                    self.take(is_token.then_some(node), span, &mut path);
                 }
-                Step::Mark { byte, .. } if self.text.as_bytes().get(state.at) == Some(&byte) => {
-                    state.move_to(state.at + 1, self.text);
+                Step::Mark { byte, is_token, node } if self.text.as_bytes().get(path.at) == Some(&byte) => {
+                    self.take(is_token.then_some(node), path.at..path.at + 1, &mut path);
                 }
-                Step::Mark { node, .. } => {
-                    self.furthest.as_mut()?.absent(state.at, Some(node));
-                    return None;
-                }
-                Step::Peek { text, node } => _ = self.literal(node, text, &state)?,
+                Step::Mark { node, .. } => return self.absent(path.at, Some(node)),
+                Step::Peek { text, node } => _ = self.literal(node, text, Starts::ANY, &path)?,
                 Step::Set { mask, value, next } => {
-                    state.assign(mask, value).then_some(())?;
-                    index = next;
+                    path.assign(mask, value)?;
+                    path.index = next;
                 }
-                Step::OwnedMark { byte, node, .. } if self.text.as_bytes().get(state.at) == Some(&byte) => {
-                    self.take(node.field(), state.at..state.at + 1, &mut state);
+                Step::Fixed { mask, value, text, starts, node } => {
+                    let span = self.literal(node, text, starts, &path)?;
+                    if path.assign(mask, value).is_none() {
+                        return self.conflict(node.field()?, span);
+                    }
+                    self.take(Some(node), span, &mut path);
                 }
-                Step::OwnedMark { node, .. } => {
-                    self.furthest.as_mut()?.absent(state.at, Some(node));
-                    return None;
+                Step::Field { width, next, mask, field, codec, starts, node } => {
+                    starts.has(path.next).then_some(())?;
+                    let mut cursor = Cursor { text: self.text, at: path.at };
+                    let value = match self.furthest {
+                        None => codec.accept(&mut cursor, width, self.scope)?,
+                        Some(_) => self.parse_field(node, field, &mut cursor)?,
+                    };
+                    if path.assign(mask, field.bits.place(value)).is_none() {
+                        return self.conflict(field, path.at..cursor.at);
+                    }
+                    self.take(Some(node), path.at..cursor.at, &mut path);
+                    path.index = next;
                 }
-                Step::Fixed { field, value, text, starts, node } => {
-                    let span = self.is_worth_trying(starts, &state).then(|| self.literal(node, text, &state))??;
-                    self.written(field, value, span, &mut state)?;
+                Step::Require(rule) => self.require(rule, &mut path),
+                Step::Try { ref leap, .. } if !leap.unless.has(path.next) => {
+                    path.assign(leap.mask, leap.value)?;
+                    path.index = leap.to;
                 }
-                Step::Field { field, codec, blank, starts, node } => {
-                    let read = self.is_worth_trying(starts, &state).then(|| self.field(node, field, codec, state.at));
-                    match (read.flatten(), blank) {
-                        (Some((value, span)), None) => self.written(field, value, span, &mut state)?,
-                        (None, None) => return None,
-                        (read, Some(blank)) => {
-                            if let Some((value, span)) = read {
-                                let mut after = state;
-                                let end = self.written(field, value, span, &mut after);
-                                if let end @ Some(_) = end.and_then(|()| self.run(index, after, order)) {
-                                    return end;
-                                }
-                            }
-                            state.assign(field.bits.mask(), field.bits.place(blank)).then_some(())?;
-                        }
+                Step::Try { starts, otherwise, .. } if !starts.has(path.next) => path.index = otherwise as usize,
+                Step::Try { others, otherwise, .. } => {
+                    if others.has(path.next) {
+                        self.choices.push(path.at_step(otherwise as usize));
                     }
                 }
-                Step::Require(rule) => {
-                    self.rules.truncate(state.rules as usize);
-                    self.rules.push(rule);
-                    state.rules += 1;
+                Step::Phrase { node, end } => {
+                    if let Some((reading, length)) = self.reading(node, path.at) {
+                        // The phrase's own steps may take the same text in another way.
+                        self.choices.push(path);
+                        path.assign(reading.covered, reading.word)?;
+                        reading.rules.iter().for_each(|rule| self.require(rule, &mut path));
+                        self.move_to(path.at + length, &mut path);
+                        path.index = end;
+                    }
                 }
-                Step::Try { starts, otherwise, .. } if !self.is_worth_trying(starts, &state) => index = otherwise,
-                Step::Try { others, .. } if !self.is_worth_trying(others, &state) => {}
-                Step::Try { otherwise, .. } => match self.run(index, state, order) {
-                    Some(()) => return Some(()),
-                    None => index = otherwise,
-                },
-                Step::Jump(target) => index = target,
+                Step::Jump(target) => path.index = target,
                 Step::AnyOrder { .. } => {
-                    let order = Order { step: index - 1, used: 0, from: state.end, took_text: None, outer: order };
-                    return self.any_order(order, state);
+                    let order = Order { step: path.index - 1, used: 0, from: path.end, took_text: None, outer: order };
+                    return self.any_order(order, path);
                 }
                 Step::ItemEnd => {
-                    let order = *order.filter(|order| order.took_text.is_some() == (state.end != order.from))?;
-                    let Some(took_text) = order.took_text else { return self.blanks(order, state) };
+                    let order = *order.filter(|order| order.took_text.is_some() == (path.end != order.from))?;
+                    let Some(took_text) = order.took_text else { return self.blanks(order, path) };
                     took_text.set(true);
-                    return self.any_order(order, state);
+                    return self.any_order(order, path);
                 }
-                Step::Tail(tail) => {
-                    let own = std::mem::replace(&mut self.steps, tail);
-                    let matched = self.run(0, state, None);
-                    self.steps = own;
-                    return matched;
-                }
-                Step::End => return self.finish(state),
+                Step::Tail(tail) => (path.steps, path.index) = (tail, 0),
+                Step::End if path.at < self.text.len() => return self.absent(path.at, None),
+                Step::End => return self.finish(path),
                 Step::Fail | Step::Item { .. } => return None,
             }
         }
     }
 
-    fn any_order(&mut self, order: Order, state: State) -> Option<()> {
-        let &Step::AnyOrder { starts, after, .. } = self.steps.get(order.step)? else { return None };
-        let (took_text, order) = (Cell::new(false), Order { from: state.end, took_text: None, ..order });
-        if self.furthest.is_some() || (state.at < self.text.len() && starts.has(state.next)) {
+    #[inline(always)]
+    fn move_to(&self, end: usize, path: &mut Path) {
+        let mut cursor = Cursor { text: self.text, at: end };
+        cursor.skip_spaces();
+        (path.end, path.at, path.next) = (end, cursor.at, Starts::next(cursor.byte()).or(self.also_next));
+    }
+
+    /// Moves past text, which is a token if it has a node.
+    #[inline(always)]
+    fn take(&mut self, node: Option<&Node>, span: Range<usize>, path: &mut Path) {
+        if let Some(node) = node.filter(|_| self.keeps_tokens) {
+            self.add_token(node.field(), span.clone(), path.tokens);
+            path.tokens += 1;
+        }
+        self.move_to(span.end, path);
+    }
+
+    #[inline(never)]
+    fn add_token(&mut self, field: Option<&Field>, span: Range<usize>, after: u32) {
+        let (role, bit) = field.map_or((Role::Opcode, self.opcode_bit), |field| (field.role, field.bits.first()));
+        self.tokens.truncate(after as usize);
+        self.tokens.push(build!(Token { span: [span.start, span.end], role, bit }));
+    }
+
+    #[inline(always)]
+    fn require(&mut self, rule: &'static Node, path: &mut Path) {
+        self.rules.truncate(path.rules as usize);
+        self.rules.push(rule);
+        path.rules += 1;
+    }
+
+    /// How the phrase, on its own, first takes the word that starts `at`, and the length of that word.
+    #[inline(always)]
+    fn reading(&self, node: &'static SharedNode, at: usize) -> Option<(&'static Reading, usize)> {
+        let (key, length) = key_of_text(self.text, at).filter(|_| !self.keeps_tokens)?;
+        let read = move || read_alone(node, self.text.get(at..at + length)?, self.scope);
+        Some((node.phrase.as_ref()?.matched.get(key, read)?.as_ref()?, length))
+    }
+
+    fn any_order(&mut self, order: Order, path: Path<'b>) -> Option<()> {
+        let &Step::AnyOrder { starts, after, .. } = path.steps.get(order.step)? else { return None };
+        let (took_text, order) = (Cell::new(false), Order { from: path.end, took_text: None, ..order });
+        if self.furthest.is_some() || (path.at < self.text.len() && starts.has(path.next)) {
             let (mut index, mut bit) = (order.step + 1, 1);
-            while let Some(&Step::Item { starts, next, .. }) = self.steps.get(index) {
-                if order.used & bit == 0 && self.is_worth_trying(starts, &state) {
+            while let Some(&Step::Item { starts, next, .. }) = path.steps.get(index) {
+                if order.used & bit == 0 && (starts.has(path.next) || self.furthest.is_some()) {
                     let item = Order { used: order.used | bit, took_text: Some(&took_text), ..order };
-                    if self.run(index + 1, state, Some(&item)).is_some() {
+                    if self.run(&path.at_step(index + 1), Some(&item)).is_some() {
                         return Some(());
                     }
                     // Offering the token to a later item could swap `F2F.F16.F32` round in silence.
@@ -233,48 +293,45 @@ impl<'b> Matcher<'b> {
                 (index, bit) = (next, bit << 1);
             }
         }
-        self.is_worth_trying(after, &state).then(|| self.blanks(order, state))?
+        after.has(path.next).then(|| self.blanks(order, path))?
     }
 
     /// The items that are left must match without taking text.
-    fn blanks(&mut self, mut order: Order, mut state: State) -> Option<()> {
+    fn blanks(&mut self, mut order: Order, mut path: Path<'b>) -> Option<()> {
         let (mut index, mut bit) = (order.step + 1, 1);
-        while let Some(&Step::Item { blank, next, .. }) = self.steps.get(index) {
+        while let Some(&Step::Item { blank, next, .. }) = path.steps.get(index) {
             if order.used & bit == 0 {
                 order.used |= bit;
                 let Some((mask, value)) = blank.filter(|_| self.furthest.is_none()) else {
-                    return self.run(index + 1, state, Some(&order));
+                    return self.run(&path.at_step(index + 1), Some(&order));
                 };
-                state.assign(mask, value).then_some(())?;
+                path.assign(mask, value)?;
             }
             (index, bit) = (next, bit << 1);
         }
-        self.run(index, state, order.outer)
+        self.run(&path.at_step(index), order.outer)
     }
 
-    #[inline]
-    fn literal(&mut self, node: &'static Node, text: &str, state: &State) -> Option<Range<usize>> {
-        let mut cursor = Cursor { text: self.text, at: state.at };
-        if !cursor.eat(text) {
-            self.furthest.as_mut()?.absent(state.at, Some(node));
-            return None;
+    #[inline(always)]
+    fn literal(&mut self, node: &'static Node, text: &str, starts: Starts, path: &Path) -> Option<Range<usize>> {
+        let mut cursor = Cursor { text: self.text, at: path.at };
+        if !starts.has(path.next) || !cursor.eat_likely(text) {
+            return self.absent(path.at, Some(node));
         }
-        Some(if cursor.at == state.at { state.end..state.end } else { state.at..cursor.at })
+        Some(if cursor.at == path.at { path.end..path.end } else { path.at..cursor.at })
     }
 
-    fn field(
-        &mut self,
-        node: &'static Node,
-        field: &Field,
-        codec: &dyn Codec,
-        start: usize,
-    ) -> Option<(u64, Range<usize>)> {
-        let (mut cursor, width) = (Cursor { text: self.text, at: start }, field.bits.width());
-        let Some(furthest) = &mut self.furthest else {
-            return codec.accept(&mut cursor, width, self.scope).map(|value| (value, start..cursor.at));
-        };
-        match codec.parse(&mut cursor, width, self.scope) {
-            Ok(value) => return Some((value, start..cursor.at)),
+    #[inline(always)]
+    fn absent<T>(&mut self, at: usize, expected: Option<&'static Node>) -> Option<T> {
+        self.furthest.as_mut()?.absent(at, expected);
+        None
+    }
+
+    #[cold]
+    fn parse_field(&mut self, node: &'static Node, field: &Field, cursor: &mut Cursor) -> Option<u64> {
+        let (start, furthest) = (cursor.at, self.furthest.as_mut()?);
+        match field.codec().parse(cursor, field.bits.width(), self.scope) {
+            Ok(value) => return Some(value),
             Err(Miss::Absent) => furthest.absent(start, Some(node)),
             Err(Miss::Undefined(name)) => furthest.undefined(start, node, name),
             Err(Miss::Unfit { message, notes }) => {
@@ -283,16 +340,6 @@ impl<'b> Matcher<'b> {
             }
         }
         None
-    }
-
-    /// Takes text that gave `field` a value.
-    #[inline(always)]
-    fn written(&mut self, field: &Field, value: u64, span: Range<usize>, state: &mut State) -> Option<()> {
-        if !state.assign(field.bits.mask(), field.bits.place(value)) {
-            return self.conflict(field, span);
-        }
-        self.take(Some(field), span, state);
-        Some(())
     }
 
     #[cold]
@@ -306,29 +353,21 @@ impl<'b> Matcher<'b> {
     }
 
     #[inline(always)]
-    fn take(&mut self, field: Option<&Field>, span: Range<usize>, state: &mut State) {
-        if self.keeps_tokens {
-            let (role, bit) = field.map_or((Role::Opcode, self.opcode_bit), |field| (field.role, field.bits.first()));
-            self.tokens.truncate(state.tokens as usize);
-            self.tokens.push(build!(Token { span: [span.start, span.end], role, bit }));
-            state.tokens += 1;
-        }
-        state.move_to(span.end, self.text);
-    }
-
-    fn finish(&mut self, state: State) -> Option<()> {
-        if state.at < self.text.len() {
-            self.furthest.as_mut()?.absent(state.at, None);
-            return None;
-        }
-        let broken = self.rules.iter().take(state.rules as usize).find(|rule| !rule.holds(state.word));
-        let Some(Node::Require { bits, rule, .. }) = broken else {
-            self.tokens.truncate(state.tokens as usize);
-            self.matched = (state.word, state.covered);
-            return Some(());
-        };
-        let blamed = self.tokens.iter().take(state.tokens as usize).rfind(|token| bits.mask() >> token.bit & 1 == 1);
-        self.furthest.as_mut()?.broken_rule(blamed.map_or(0..state.end, |token| token.span[0]..token.span[1]), rule);
+    fn finish(&mut self, path: Path) -> Option<()> {
+        self.rules.truncate(path.rules as usize);
+        self.tokens.truncate(path.tokens as usize);
+        self.matched = (path.word, path.covered);
+        let broken = self.rules.iter().find(|rule| !self.is_partial && !rule.holds(path.word));
+        let Some(Node::Require { bits, rule, .. }) = broken else { return Some(()) };
+        let blamed = self.tokens.iter().rfind(|token| bits.mask() >> token.bit & 1 == 1);
+        self.furthest.as_mut()?.broken_rule(blamed.map_or(0..path.end, |token| token.span[0]..token.span[1]), rule);
         None
     }
+}
+
+#[cold]
+fn read_alone(phrase: &'static SharedNode, text: &str, scope: &dyn Scope) -> Option<Reading> {
+    let mut matcher = Matcher { is_partial: true, ..Matcher::new(text, scope, false) };
+    matcher.start(phrase.matching(), 0, 0)?;
+    Some(Reading { word: matcher.matched.0, covered: matcher.matched.1, rules: matcher.rules[..].into() })
 }

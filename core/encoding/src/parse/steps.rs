@@ -2,55 +2,61 @@
 
 use crate::codec::Codec;
 use crate::cursor::is_word_byte;
-use crate::{Field, Node, Starts, Word};
+use crate::{Field, Node, SharedNode, Starts, Word};
 
-pub(crate) enum Step<'a> {
+/// `starts` is what the text must go on with for the step to be worth trying.
+#[repr(u8)]
+pub(crate) enum Step {
     Text {
-        text: &'static str,
         is_token: bool,
+        text: &'static str,
         starts: Starts,
-        node: &'a Node,
+        node: &'static Node,
+    },
+    /// Text that is one punctuation mark, and a token if it belongs to a field.
+    Mark {
+        byte: u8,
+        is_token: bool,
+        node: &'static Node,
     },
     Peek {
         text: &'static str,
-        node: &'a Node,
+        node: &'static Node,
     },
     /// A `Fixed` node with no text, and any more of them up to `next`.
     Set {
+        next: usize,
         mask: Word,
         value: Word,
-        next: usize,
-    },
-    /// One punctuation mark that is a token of a field.
-    OwnedMark {
-        byte: u8,
-        node: &'a Node,
     },
     Fixed {
-        field: &'a Field,
-        value: u64,
-        text: &'static str,
         starts: Starts,
-        node: &'a Node,
+        mask: Word,
+        value: Word,
+        text: &'static str,
+        node: &'static Node,
     },
     Field {
-        field: &'a Field,
-        codec: &'a dyn Codec,
-        blank: Option<u64>,
+        width: u32,
+        next: usize,
+        mask: Word,
+        field: &'static Field,
+        codec: &'static dyn Codec,
         starts: Starts,
-        node: &'a Node,
+        node: &'static Node,
     },
-    Require(&'a Node),
-    /// Text that is one punctuation mark, and belongs to no field.
-    Mark {
-        byte: u8,
-        node: &'a Node,
-    },
+    Require(&'static Node),
     /// An alternative follows, and the others start at `otherwise`.
     Try {
+        otherwise: u32,
         starts: Starts,
         others: Starts,
-        otherwise: usize,
+        leap: Leap,
+    },
+    /// The steps up to `end` are those of a phrase.
+    Phrase {
+        node: &'static SharedNode,
+        end: usize,
     },
     Jump(usize),
     Fail,
@@ -63,68 +69,121 @@ pub(crate) enum Step<'a> {
     /// `blank` is the mask and value that it sets when it takes no text, if that is all there is to it.
     Item {
         starts: Starts,
-        blank: Option<(Word, Word)>,
         next: usize,
+        blank: Option<(Word, Word)>,
     },
     ItemEnd,
-    Tail(&'a [Step<'a>]),
+    Tail(&'static [Step]),
     End,
 }
 
-pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>) -> Vec<Step<'a>> {
+/// Most choices are between a plain case and a rare one. Unless the text goes on with one of `unless`, the steps up to
+/// `to` have only one way through, which takes no text and sets these bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Leap {
+    pub mask: Word,
+    pub value: Word,
+    pub unless: Starts,
+    pub to: usize,
+}
+
+impl Leap {
+    const NEVER: Leap = Leap { unless: Starts::ANY, ..Leap::to(0) };
+
+    const fn to(to: usize) -> Leap {
+        Leap { mask: 0, value: 0, unless: Starts::NONE, to }
+    }
+
+    /// Goes on through the steps where it lands, for as long as they have one usual way.
+    fn longest(mut self, steps: &[Step], passes_choices: bool) -> Leap {
+        loop {
+            let more = match steps[self.to] {
+                Step::Jump(target) => Leap::to(target),
+                Step::Set { mask, value, next } => Leap { mask, value, ..Leap::to(next) },
+                Step::Try { leap, .. } if passes_choices && leap.unless != Starts::ANY => leap,
+                _ => return self,
+            };
+            if (self.value ^ more.value) & self.mask & more.mask != 0 {
+                return self;
+            }
+            self = Leap { mask: self.mask | more.mask, value: self.value | more.value, unless: self.unless.or(more.unless), ..more };
+        }
+    }
+}
+
+pub(crate) fn lay_out(nodes: &'static [Node], tail: Option<&'static [Step]>) -> Vec<Step> {
     let mut steps = Vec::new();
     for node in nodes {
         add(node, &mut steps);
     }
     steps.push(tail.map_or(Step::End, Step::Tail));
     steps.shrink_to_fit();
-    shorten(&mut steps);
     // An alternative that can be empty starts with whatever follows it, so the last come first.
     let mut ahead = vec![Starts::ANY; steps.len() + 1];
-    for (index, step) in steps.iter_mut().enumerate().rev() {
-        let after = ahead[index + 1];
-        ahead[index] = match step {
-            Step::Text { starts, .. } | Step::Fixed { starts, .. } => starts.then(after),
-            Step::Mark { byte, .. } | Step::OwnedMark { byte, .. } => Starts::next(Some(*byte)),
-            Step::Peek { text, .. } => Starts::of(text).then(after),
-            Step::Field { starts, blank: Some(_), .. } => starts.or(Starts::NOTHING).then(after),
-            Step::Field { starts, .. } => starts.then(after),
-            Step::Set { .. } | Step::Require(_) => after,
-            Step::Try { starts, others, otherwise } => {
-                (*starts, *others) = (after, ahead[*otherwise]);
-                after.or(ahead[*otherwise])
-            }
-            Step::Jump(target) => ahead[*target],
-            Step::AnyOrder { starts, after, end } => {
-                *after = ahead[*end];
-                starts.or(*after)
-            }
-            Step::End => Starts::END,
-            Step::Fail | Step::Tail(_) | Step::Item { .. } | Step::ItemEnd => Starts::ANY,
-        };
+    for index in (0..steps.len()).rev() {
+        shorten(&mut steps, index, &ahead);
+        ahead[index] = look_ahead(&mut steps[index], ahead[index + 1], &ahead);
     }
     steps
 }
 
-/// Lets each `Set` do the work of the jumps and the `Set`s that come straight after it.
-fn shorten(steps: &mut [Step]) {
-    for index in (0..steps.len()).rev() {
-        let Step::Set { mut mask, mut value, mut next } = steps[index] else { continue };
-        loop {
-            match steps[next] {
-                Step::Jump(target) => next = target,
-                Step::Set { mask: more, value: bits, next: after } if mask & more == 0 => {
-                    (mask, value, next) = (mask | more, value | bits, after)
-                }
-                _ => break,
-            }
+/// Tells a step what can come after it, and gives what can come at it.
+fn look_ahead(step: &mut Step, after: Starts, ahead: &[Starts]) -> Starts {
+    let followed = |starts: &mut Starts, after: Starts| {
+        *starts = starts.then(after);
+        *starts
+    };
+    match step {
+        Step::Text { starts, .. } | Step::Fixed { starts, .. } => followed(starts, after),
+        Step::Field { starts, next, .. } => followed(starts, ahead[*next]),
+        Step::Mark { byte, .. } => Starts::next(Some(*byte)),
+        Step::Peek { text, .. } => Starts::of(text).then(after),
+        Step::Require(_) | Step::Phrase { .. } => after,
+        Step::Try { starts, others, otherwise, .. } => {
+            (*starts, *others) = (after, ahead[*otherwise as usize]);
+            after.or(*others)
         }
-        steps[index] = Step::Set { mask, value, next };
+        Step::Jump(next) | Step::Set { next, .. } => ahead[*next],
+        Step::AnyOrder { starts, after, end } => {
+            *after = ahead[*end];
+            starts.or(*after)
+        }
+        Step::End => Starts::END,
+        Step::Fail | Step::Tail(_) | Step::Item { .. } | Step::ItemEnd => Starts::ANY,
     }
 }
 
+/// Lets a step do the work of those after it that take no text.
+fn shorten(steps: &mut [Step], index: usize, ahead: &[Starts]) {
+    let (step, rest) = (std::mem::replace(&mut steps[index], Step::Fail), &*steps);
+    let past_jump = |target: usize| if let Step::Jump(further) = rest[target] { further } else { target };
+    let leap_by = |way: usize, other: usize| {
+        let leap = Leap::to(way).longest(rest, true);
+        let is_sole_way = !ahead[other].has(ahead[way].without(leap.unless));
+        (leap.to != way && is_sole_way).then(|| Leap { unless: leap.unless.or(ahead[other]), ..leap })
+    };
+    steps[index] = match step {
+        Step::Jump(target) => Step::Jump(past_jump(target)),
+        Step::Phrase { node, end } => Step::Phrase { node, end: past_jump(end) },
+        Step::Set { mask, value, next } => {
+            let Leap { mask, value, to, .. } = Leap { mask, value, ..Leap::to(next) }.longest(rest, false);
+            Step::Set { mask, value, next: to }
+        }
+        Step::Try { otherwise, starts, others, .. } => {
+            let (first, second) = (index + 1, otherwise as usize);
+            let leap = leap_by(first, second).or_else(|| leap_by(second, first)).unwrap_or(Leap::NEVER);
+            Step::Try { otherwise, starts, others, leap }
+        }
+        step => step,
+    };
+}
+
+fn try_before(otherwise: usize) -> Step {
+    Step::Try { otherwise: otherwise as u32, starts: Starts::ANY, others: Starts::ANY, leap: Leap::NEVER }
+}
+
 /// Gives what the node can start with.
-fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
+fn add(node: &'static Node, steps: &mut Vec<Step>) -> Starts {
     let (step, starts) = match node {
         Node::Text(text) | Node::Owned { text, .. } => {
             let (is_token, starts) = (node.field().is_some() || text.bytes().any(is_word_byte), Starts::of(text));
@@ -132,9 +191,8 @@ fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
                 return Starts::NOTHING;
             }
             match *text.trim_ascii().as_bytes() {
-                [byte] if !is_token => (Step::Mark { byte, node }, starts),
-                [byte] if !is_word_byte(byte) => (Step::OwnedMark { byte, node }, starts),
-                _ => (Step::Text { text, is_token, starts, node }, starts),
+                [byte] if !is_word_byte(byte) => (Step::Mark { byte, is_token, node }, starts),
+                _ => (Step::Text { text: text.trim_ascii_start(), is_token, starts, node }, starts),
             }
         }
         Node::Fixed { field, value, text: "" } => (
@@ -142,14 +200,20 @@ fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
             Starts::NOTHING,
         ),
         Node::Fixed { field, value, text } => {
-            (Step::Fixed { field, value: *value, text, starts: Starts::of(text), node }, Starts::of(text))
+            let (mask, value, starts) = (field.bits.mask(), field.bits.place(*value), Starts::of(text));
+            (Step::Fixed { mask, value, text: text.trim_ascii_start(), starts, node }, starts)
         }
-        Node::Field(field) => {
-            let (codec, blank, starts) = (field.codec(), field.codec().blank(), field.codec().starts());
-            (Step::Field { field, codec, blank, starts, node }, blank.map_or(starts, |_| starts.or(Starts::NOTHING)))
-        }
+        Node::Field(field) => return add_field(field, node, steps),
+        Node::Require { rule: "", .. } => return Starts::NOTHING,
         Node::Require { .. } => (Step::Require(node), Starts::NOTHING),
         Node::Peek(text) => (Step::Peek { text, node }, Starts::NOTHING),
+        Node::Shared { node, .. } if node.phrase.is_some() => {
+            let start = steps.len();
+            steps.push(Step::Fail);
+            let starts = add(node, steps);
+            steps[start] = Step::Phrase { node, end: steps.len() };
+            return starts;
+        }
         Node::Shared { node, .. } => return add(node, steps),
         Node::Sequence(nodes) => {
             return nodes.iter().fold(Starts::NOTHING, |starts, node| starts.then(add(node, steps)));
@@ -161,7 +225,18 @@ fn add<'a>(node: &'a Node, steps: &mut Vec<Step<'a>>) -> Starts {
     starts
 }
 
-fn add_choice<'a>(alternatives: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts {
+/// A field that can be left out is a choice between its text and its blank value.
+fn add_field(field: &'static Field, node: &'static Node, steps: &mut Vec<Step>) -> Starts {
+    let (codec, width, mask) = (field.codec(), field.bits.width(), field.bits.mask());
+    let (starts, blank) = (codec.starts(), codec.blank());
+    let next = steps.len() + if blank.is_some() { 3 } else { 1 };
+    steps.extend(blank.map(|_| try_before(next - 1)));
+    steps.push(Step::Field { width, next, mask, field, codec, starts, node });
+    steps.extend(blank.map(|blank| Step::Set { mask, value: field.bits.place(blank), next }));
+    blank.map_or(starts, |_| starts.or(Starts::NOTHING))
+}
+
+fn add_choice(alternatives: &'static [Node], steps: &mut Vec<Step>) -> Starts {
     let Some((last, others)) = alternatives.split_last() else {
         steps.push(Step::Fail);
         return Starts::NONE;
@@ -173,7 +248,7 @@ fn add_choice<'a>(alternatives: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts
         starts = starts.or(add(alternative, steps));
         jumps.push(steps.len());
         steps.push(Step::Fail);
-        steps[start] = Step::Try { starts: Starts::ANY, others: Starts::ANY, otherwise: steps.len() };
+        steps[start] = try_before(steps.len());
     }
     starts = starts.or(add(last, steps));
     let end = steps.len();
@@ -213,7 +288,7 @@ fn blank_of(node: &Node) -> Option<Option<(Word, Word)>> {
     }
 }
 
-fn add_any_order<'a>(items: &'a [Node], steps: &mut Vec<Step<'a>>) -> Starts {
+fn add_any_order(items: &'static [Node], steps: &mut Vec<Step>) -> Starts {
     let (mut all, first) = (Starts::NOTHING, steps.len());
     steps.push(Step::Fail);
     for item in items {

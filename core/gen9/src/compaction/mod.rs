@@ -7,7 +7,7 @@ mod tables;
 use crate::isa::header::COMPACTED;
 use crate::isa::operand::{SRC0, SRC1};
 use crate::isa::{Format, OPCODE, row_of};
-use crate::region::sources;
+use crate::region::source_count;
 use opscope_encoding::{Bits, Word, bit, bits, ranges};
 use opscope_model::Role;
 
@@ -92,11 +92,36 @@ const TERNARY_SOURCE: Lookup = Lookup {
     ..SOURCE
 };
 
+/// Parts that go together, with the work on each written out, so that their shifts and masks are constants.
+struct Parts {
+    list: &'static [Part],
+    expand: fn(Word) -> Word,
+    compact: fn(Word, &mut Fit),
+}
+
+/// What the parts so far have made of a word.
+struct Fit {
+    compacted: Word,
+    /// Bits that are set, and that no part gives.
+    lost: Word,
+    has_misfit: bool,
+}
+
+macro_rules! parts {
+    ($($part:expr),* $(,)?) => {
+        Parts {
+            list: &[$($part),*],
+            expand: |compacted| 0 $(| const { &$part }.expand(compacted))*,
+            compact: |word, fit| { $(const { &$part }.fit(word, fit);)* },
+        }
+    };
+}
+
 const OPERATION: Part = copied("opcode", OPCODE, 0);
 const SIZE: Part = copied(COMPACTED.name, COMPACTED.bits, 29);
 
 /// What an instruction with one or two sources always has.
-const BASIC: &[Part] = &[
+static BASIC: Parts = parts![
     OPERATION,
     indexed("ControlIndex", bits(8, 12), bit(8).and(34, 34).and(9, 10).and(12, 23).and(31, 33), &CONTROL),
     indexed("DataTypeIndex", bits(13, 17), bits(35, 46).and(89, 94).and(61, 63), &DATA_TYPE),
@@ -112,14 +137,13 @@ const BASIC: &[Part] = &[
 const TWO_SUBREGISTERS: Part = indexed("SubRegIndex", bits(18, 22), bits(48, 52).and(64, 68), &SUBREGISTER);
 const SECOND_REGISTER: Part = copied("Src1.RegNum", bits(56, 63), 101);
 const SECOND_INDEX: Part = indexed("Src1Index", bits(35, 39), bits(109, 120), &SOURCE);
-const WITH_ONE_REGISTER: &[Part] = &[TWO_SUBREGISTERS, SECOND_REGISTER, SECOND_INDEX];
-const WITH_TWO_REGISTERS: &[Part] =
-    &[Part { supplies: TWO_SUBREGISTERS.supplies.and(96, 100), ..TWO_SUBREGISTERS }, SECOND_REGISTER, SECOND_INDEX];
-const WITH_IMMEDIATE: &[Part] = &[
+static WITH_ONE_REGISTER: Parts = parts![TWO_SUBREGISTERS, SECOND_REGISTER, SECOND_INDEX];
+static WITH_TWO_REGISTERS: Parts = parts![Part { supplies: TWO_SUBREGISTERS.supplies.and(96, 100), ..TWO_SUBREGISTERS }, SECOND_REGISTER, SECOND_INDEX];
+static WITH_IMMEDIATE: Parts = parts![
     TWO_SUBREGISTERS,
     Part { name: "Imm", bits: bits(56, 63).and(35, 39), supplies: bits(96, 127), rule: Rule::SignExtended },
 ];
-const TERNARY: &[Part] = &[
+static TERNARY: Parts = parts![
     OPERATION,
     indexed("ControlIndex", bits(8, 9), bits(8, 28).and(32, 36), &TERNARY_CONTROL),
     indexed(
@@ -143,7 +167,10 @@ const TERNARY: &[Part] = &[
     SIZE,
 ];
 
+static NONE: Parts = Parts { list: &[], expand: |_| 0, compact: |_, _| {} };
+
 impl Part {
+    #[inline(always)]
     fn expand(&self, compacted: Word) -> Word {
         let value = self.bits.get(compacted);
         self.supplies.place(match self.rule {
@@ -153,7 +180,16 @@ impl Part {
         })
     }
 
+    #[inline(always)]
+    fn fit(&self, word: Word, fit: &mut Fit) {
+        let bits = self.compact(word);
+        fit.compacted |= bits.unwrap_or(0);
+        fit.lost &= !self.supplies.mask();
+        fit.has_misfit |= bits.is_none();
+    }
+
     /// The first value that gives these bits of `word`.
+    #[inline(always)]
     fn compact(&self, word: Word) -> Option<Word> {
         let wanted = self.supplies.get(word);
         Some(self.bits.place(match self.rule {
@@ -189,34 +225,30 @@ pub fn has_compact_form(word: Word) -> bool {
 }
 
 /// The parts that the opcode calls for.
-fn first_parts(word: Word) -> &'static [Part] {
+fn first_parts(word: Word) -> &'static Parts {
     if row_of(word).is_some_and(|row| matches!(row.format, Format::Ternary | Format::TernaryMacro)) {
-        TERNARY
+        &TERNARY
     } else {
-        BASIC
+        &BASIC
     }
 }
 
 /// The parts that follow from the data types, which the first parts give.
-fn last_parts(word: Word) -> &'static [Part] {
+fn last_parts(word: Word) -> &'static Parts {
     let has_second = match row_of(word).map(|row| row.format) {
-        Some(Format::Ternary | Format::TernaryMacro) => return &[],
-        format => format == Some(Format::Jump) || sources(word).len() == 2,
+        Some(Format::Ternary | Format::TernaryMacro) => return &NONE,
+        format => format == Some(Format::Jump) || source_count(word) == 2,
     };
-    let last = if has_second { &SRC1.operand } else { &SRC0.operand };
-    match (last.is_immediate(word), has_second) {
-        (true, _) => WITH_IMMEDIATE,
-        (false, true) => WITH_TWO_REGISTERS,
-        (false, false) => WITH_ONE_REGISTER,
+    let is_immediate = if has_second { SRC1.operand.is_immediate(word) } else { SRC0.operand.is_immediate(word) };
+    match (is_immediate, has_second) {
+        (true, _) => &WITH_IMMEDIATE,
+        (false, true) => &WITH_TWO_REGISTERS,
+        (false, false) => &WITH_ONE_REGISTER,
     }
 }
 
 fn parts(word: Word) -> impl Iterator<Item = &'static Part> {
-    first_parts(word).iter().chain(last_parts(word))
-}
-
-fn expand_all<'a>(parts: impl IntoIterator<Item = &'a Part>, compacted: Word) -> Word {
-    parts.into_iter().fold(0, |word, part| word | part.expand(compacted))
+    first_parts(word).list.iter().chain(last_parts(word).list)
 }
 
 fn stored_parts(compacted: Word) -> impl Iterator<Item = &'static Part> {
@@ -225,51 +257,36 @@ fn stored_parts(compacted: Word) -> impl Iterator<Item = &'static Part> {
 
 /// The 128 bits that 64 stand for. Bit 29 stays set.
 pub fn expand(compacted: Word) -> Word {
-    let first = expand_all(first_parts(compacted), compacted);
-    first | expand_all(last_parts(first), compacted)
+    let first = (first_parts(compacted).expand)(compacted);
+    first | (last_parts(first).expand)(compacted)
 }
 
-/// Why an instruction cannot be compacted.
-pub struct Misfit {
-    word: Word,
-    parts: Vec<&'static Part>,
-    /// Bits that are set, and that no part gives.
-    lost: Word,
-}
+/// An instruction that cannot be compacted.
+pub struct Misfit(Word);
 
 impl Misfit {
     /// One for each thing that does not fit.
     pub fn reasons(&self) -> Vec<String> {
+        let word = self.0;
         let lost = |&[low, _]: &[u32; 2]| match low {
             11 => "the control table (ControlIndex) has only offsets that are multiples of 8".to_owned(),
             47 | 95 | 121 => "the 8-byte form has no bit for the sign of an address offset".to_owned(),
             _ => format!("the 8-byte form has no room for bit {low}"),
         };
-        match has_compact_form(self.word) {
-            false => {
-                vec![format!("{} has no 8-byte form", row_of(self.word).map_or("this opcode", |row| row.mnemonic))]
-            }
-            true => self
-                .parts
-                .iter()
-                .map(|part| part.misfit(self.word))
-                .chain(ranges(self.lost).first().map(lost))
-                .collect(),
+        if !has_compact_form(word) {
+            return vec![format!("{} has no 8-byte form", row_of(word).map_or("this opcode", |row| row.mnemonic))];
         }
+        let unsupplied = parts(word).fold(word, |left, part| left & !part.supplies.mask());
+        let misfits = parts(word).filter(|part| part.compact(word).is_none()).map(|part| part.misfit(word));
+        misfits.chain(ranges(unsupplied).first().map(lost)).collect()
     }
 }
 
 /// The 64 bits that expand to `word`. With a misfit, the parts that do not fit are zero.
 pub fn compact(word: Word) -> (Word, Option<Misfit>) {
     let word = word | COMPACTED.bits.mask();
-    let (mut compacted, mut misfit) = (0, Misfit { word, parts: Vec::new(), lost: word });
-    for part in parts(word) {
-        misfit.lost &= !part.supplies.mask();
-        match part.compact(word) {
-            Some(bits) => compacted |= bits,
-            None => misfit.parts.push(part),
-        }
-    }
-    let fits = misfit.parts.is_empty() && misfit.lost == 0 && has_compact_form(word);
-    (compacted, (!fits).then_some(misfit))
+    let mut fit = Fit { compacted: 0, lost: word, has_misfit: !has_compact_form(word) };
+    (first_parts(word).compact)(word, &mut fit);
+    (last_parts(word).compact)(word, &mut fit);
+    (fit.compacted, (fit.has_misfit || fit.lost != 0).then_some(Misfit(word)))
 }

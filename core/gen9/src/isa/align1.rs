@@ -24,28 +24,53 @@ pub enum Files {
     Both,
 }
 
+impl Files {
+    fn choose(self, general: Node, architecture: impl FnOnce() -> Node) -> Node {
+        if self == Files::Both { either![general, architecture()] } else { general }
+    }
+}
+
 impl Operand {
-    /// `r12` or `acc0`.
-    pub fn name(&self, files: Files) -> Node {
-        let general = seq![self.file.is(GENERAL_FILE), self.register];
-        let architecture = seq![self.file.is(ARCHITECTURE_FILE), self.register.with(&Architecture)];
-        if files == Files::Both { either![general, architecture] } else { general }
+    fn general_name(&self) -> Node {
+        seq![self.file.is(GENERAL_FILE), self.register]
     }
 
-    /// `r12.3` and what follows it, or `r[a0.2,16]` and what follows that.
-    pub fn place(&self, files: Files, after_name: Node, offset: Field, after_address: impl Into<Node>) -> Node {
+    fn architecture_name(&self) -> Node {
+        seq![self.file.is(ARCHITECTURE_FILE), self.register.with(&Architecture)]
+    }
+
+    /// `r12` or `acc0`.
+    pub fn name(&self, files: Files) -> Node {
+        files.choose(self.general_name(), || self.architecture_name())
+    }
+
+    /// `direct`, or `r[a0.2,16]` and what follows that.
+    fn or_indirect(&self, files: Files, direct: Node, offset: Field, after_address: Node) -> Node {
         let (mode, file) = (self.mode, self.file.is(GENERAL_FILE));
         let rule = "this operand of math must name its register: it cannot be indirect";
         let is_allowed = (files == Files::Named).then(|| require(mode.bits, |mode| mode == 0, rule));
         either![
-            seq![mode.is(0), regardless(self.name(files)), after_name],
-            seq![mode.spelled(1, "r["), is_allowed, file, self.address, offset, mode.owns("]"), after_address.into()],
+            seq![mode.is(0), regardless(direct)],
+            seq![mode.spelled(1, "r["), is_allowed, file, self.address, offset, mode.owns("]"), after_address],
         ]
+    }
+
+    /// `r12.3` and what follows it, or `r[a0.2,16]` and what follows that.
+    pub fn place(&self, files: Files, after_name: Node, offset: Field, after_address: impl Into<Node>) -> Node {
+        self.or_indirect(files, seq![self.name(files), after_name], offset, after_address.into())
+    }
+
+    /// Like [`Operand::place`], up to the type. All but a general register's number is a phrase.
+    fn typed(&self, files: Files, after_name: Node, after_address: Node) -> Node {
+        let general = phrase(seq![self.file.is(GENERAL_FILE), after_name.clone(), self.kind]);
+        let architecture = || phrase(seq![self.architecture_name(), after_name, self.kind]);
+        let direct = files.choose(seq![self.general_name(), general], architecture);
+        self.or_indirect(files, direct, self.offset, seq![after_address, self.kind])
     }
 
     /// `r12.3<1>:f`.
     pub fn destination(&self, files: Files) -> Node {
-        seq![self.place(files, or_zero(self.subregister), self.offset, seq![]), self.stride, self.kind]
+        self.typed(files, seq![or_zero(self.subregister), self.stride], self.stride.into())
     }
 }
 
@@ -100,6 +125,6 @@ impl Source {
         ];
         let per_row = vertical.with_names(&[(ADDRESS_PER_ROW, "", "each row has its own address register")]);
         let indirect = either![seq![per_row.spelled(ADDRESS_PER_ROW, "<"), row()], region(), implied(1)];
-        seq![operand.place(files, direct, operand.offset, indirect), operand.kind]
+        operand.typed(files, direct, indirect)
     }
 }

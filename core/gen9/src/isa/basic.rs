@@ -5,6 +5,7 @@ use super::immediate::{address, immediate};
 use super::operand::{DST, IMMEDIATE_FILE, SRC0, SRC1, Source};
 use super::prelude::*;
 use super::swizzled;
+use opscope_encoding::printed_if;
 
 pub fn takes_label(row: &Row) -> bool {
     row.mnemonic == "mov"
@@ -45,6 +46,6 @@ pub fn body(row: &Row, syntax: Syntax, is_binary: bool, files: Files) -> Node {
 
 /// The last source, which alone may be a number.
 pub fn or_immediate(source: &Source, register: Node) -> Node {
-    let is_register = require(source.operand.file.bits, |file| file != IMMEDIATE_FILE, "this is no register");
+    let is_register = printed_if(source.operand.file.bits, |file| file != IMMEDIATE_FILE);
     either![seq![is_register, register], immediate(&source.operand)]
 }

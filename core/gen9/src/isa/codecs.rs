@@ -46,7 +46,7 @@ pub fn push_signed(out: &mut String, number: i64) {
 
 /// Whether a register operand comes next, which must not be taken for an expression of symbols.
 pub fn starts_with_register(text: &str) -> bool {
-    if text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains('[') {
+    if text.starts_with(|first: char| first.is_ascii_digit()) {
         return false;
     }
     let mut cursor = Cursor { text, at: 0 };
@@ -119,38 +119,11 @@ impl OneOf {
 
 impl Codec for OneOf {
     fn print(&self, value: Value, site: &Site, out: &mut String) -> Option<u64> {
-        match self.names.iter().find(|name| name.0 == value.bits)? {
-            // Only blanks are shared by two values.
-            (_, "", _) => return Names(self.names).print(value, site, out),
-            (_, text, _) => match *text.as_bytes() {
-                [only @ ..0x80] => out.push(only.into()),
-                _ => out.push_str(text),
-            },
-        }
-        Some(value.bits)
+        Names(self.names).print(value, site, out)
     }
 
     fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
-        let rest = cursor.rest().as_bytes();
-        // No longer name goes on from one of these marks, so the usual spelling needs no further search.
-        let length = rest
-            .iter()
-            .skip(1)
-            .position(|byte| matches!(byte, b')' | b',' | b';' | b'>' | b'|' | b':'))
-            .map(|at| at + 1);
-        let written =
-            length.map_or(&[][..], |length| &rest[..length + usize::from(self.lead == "<" && rest[length] == b'>')]);
-        match self
-            .names
-            .iter()
-            .find(|name| name.1.len() == written.len() && name.1.bytes().zip(written).all(|(a, b)| a == *b))
-        {
-            Some(&(value, ..)) if !written.is_empty() => {
-                cursor.at += written.len();
-                Some(value)
-            }
-            _ => self.named(cursor, width, scope),
-        }
+        self.named(cursor, width, scope)
     }
 
     fn starts(&self) -> Starts {

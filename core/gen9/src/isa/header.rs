@@ -258,7 +258,7 @@ pub fn predicate(row: &Row, control: Field, mask: impl Fn(&'static str) -> Node)
 
 /// ` (8|M0)`.
 pub fn channels(size: impl Into<Node>) -> Node {
-    seq![" (", size.into(), CHANNEL_OFFSET, ")"]
+    phrase(seq![" (", size.into(), CHANNEL_OFFSET, ")"])
 }
 
 /// ` (lt)f0.0`, if the row takes a condition.
@@ -288,7 +288,7 @@ pub fn options(fields: &[Field]) -> Node {
         has(END_OF_THREAD).then(|| Node::Sequence(fields.iter().map(|&field| or_set(field, field.is(0))).collect()));
     seq![
         has(SWITCH).then(|| require(bits(14, 15), |both| both != 3, "`Atomic` and `Switch` cannot be used together")),
-        either([none(), seq![" {", listed, "}"]].into_iter().chain(unlisted)),
+        either([none(), phrase(seq![" {", listed, "}"])].into_iter().chain(unlisted)),
     ]
 }
 

@@ -179,6 +179,9 @@ impl Ieee {
             FloatFormat::Single => f32::from_bits(magnitude as u32).into(),
             FloatFormat::Double => f64::from_bits(magnitude),
         };
+        if number < 1e6 && number == f64::from(number as u32) {
+            return format!("{sign}{}.0", number as u32);
+        }
         let narrow = |read: f64| if self.width == 64 { read } else { f64::from(read as f32) };
         let reads_back = |text: &String| text.parse().is_ok_and(|read| narrow(read) == number);
         let decimal =

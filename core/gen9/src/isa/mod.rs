@@ -31,6 +31,7 @@ use std::sync::OnceLock;
 use types::Takes;
 
 pub use advice::advise;
+pub use codecs::starts_with_register;
 pub use flow::with_wait_destination;
 pub use samples::sample;
 
@@ -41,7 +42,7 @@ mod prelude {
     pub(super) use super::{CONDITION, Format, INVERSION, PREDICATE, Row, SATURATION, SIGNS, Syntax, header, row};
     pub(super) use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};
     pub(super) use opscope_encoding::{
-        Cursor, Field, Node, Starts, Word, bit, bits, either, field, names, require, seq,
+        Cursor, Field, Node, Starts, Word, bit, bits, either, field, names, phrase, require, seq,
     };
     pub(super) use opscope_model::Role;
     pub(super) use opscope_model::digits::push_decimal;
@@ -170,16 +171,26 @@ impl Row {
     }
 }
 
+const GROUPS: [&[Row]; 7] = [movement::ROWS, logic::ROWS, arithmetic::ROWS, float::ROWS, math::ROWS, send::ROWS, flow::ROWS];
+
 fn rows() -> impl Iterator<Item = &'static Row> {
-    [movement::ROWS, logic::ROWS, arithmetic::ROWS, float::ROWS, math::ROWS, send::ROWS, flow::ROWS]
-        .into_iter()
-        .flatten()
+    GROUPS.into_iter().flatten()
 }
 
+#[inline]
 pub fn row_of(word: Word) -> Option<&'static Row> {
-    static BY_OPCODE: OnceLock<[Option<&Row>; 128]> = OnceLock::new();
-    let find = |opcode: usize| rows().find(|row| usize::from(row.opcode) == opcode);
-    BY_OPCODE.get_or_init(|| std::array::from_fn(find))[OPCODE.get(word) as usize]
+    static BY_OPCODE: [Option<&Row>; 128] = {
+        let (mut table, mut groups): (_, &[&[Row]]) = ([None; 128], &GROUPS);
+        while let [group, later_groups @ ..] = groups {
+            let mut rows = *group;
+            while let [row, later_rows @ ..] = rows {
+                (table[row.opcode as usize], rows) = (Some(row), later_rows);
+            }
+            groups = later_groups;
+        }
+        table
+    };
+    BY_OPCODE[OPCODE.get(word) as usize]
 }
 
 /// The ways in which an instruction is written. A word takes the first that has text for it.
@@ -199,12 +210,14 @@ impl Syntax {
 
     pub fn table(self) -> &'static Table {
         static TABLES: [OnceLock<Table>; 3] = [const { OnceLock::new() }; 3];
-        let mut bodies = Vec::new();
-        let form = |row: &'static Row| {
-            let opcode = Opcode { mask: OPCODE.mask(), value: OPCODE.place(row.opcode.into()) };
-            let syntax = row.template(self, &mut bodies)?;
-            Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
-        };
-        TABLES[self as usize].get_or_init(|| Table::new(rows().filter_map(form).collect()))
+        TABLES[self as usize].get_or_init(|| {
+            let mut bodies = Vec::new();
+            let form = |row: &'static Row| {
+                let opcode = Opcode { mask: OPCODE.mask(), value: OPCODE.place(row.opcode.into()) };
+                let syntax = row.template(self, &mut bodies)?;
+                Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
+            };
+            Table::new(rows().filter_map(form).collect())
+        })
     }
 }

@@ -216,34 +216,40 @@ pub fn stride_of(bits: u64) -> u64 {
     (1 << bits) >> 1
 }
 
+// Inlined, these fold to a shift and a mask wherever the operand is known.
 impl Operand {
-    #[inline]
+    #[inline(always)]
     pub fn is_immediate(&self, word: Word) -> bool {
         self.file.bits.get(word) == IMMEDIATE_FILE
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_in(&self, word: Word) -> Option<Type> {
         if self.is_immediate(word) { IMMEDIATE_TYPES } else { REGISTER_TYPES }.get(self.kind.bits.get(word))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_direct(&self, word: Word) -> bool {
         !self.is_immediate(word) && self.mode.bits.get(word) == 0
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn is_architecture(&self, word: Word) -> bool {
+        self.file.bits.get(word) == ARCHITECTURE_FILE && self.is_direct(word)
+    }
+
+    #[inline(always)]
     pub fn bank_in(&self, word: Word) -> Option<&'static Bank> {
-        let is_architecture = self.file.bits.get(word) == ARCHITECTURE_FILE && self.is_direct(word);
-        if is_architecture { Bank::of(self.register.bits.get(word)) } else { None }
+        if self.is_architecture(word) { Bank::of(self.register.bits.get(word)) } else { None }
     }
 }
 
 impl Source {
     /// The vertical stride, width and horizontal stride, unless each row has its own address.
+    #[inline(always)]
     pub fn region_in(&self, word: Word) -> Option<[u64; 3]> {
-        let [vertical, width, horizontal] =
-            [self.vertical_stride, self.width, self.operand.stride].map(|field| field.bits.get(word));
-        (vertical != ADDRESS_PER_ROW).then_some([stride_of(vertical), 1 << width, stride_of(horizontal)])
+        let vertical = self.vertical_stride.bits.get(word);
+        let (width, horizontal) = (1 << self.width.bits.get(word), stride_of(self.operand.stride.bits.get(word)));
+        (vertical != ADDRESS_PER_ROW).then_some([stride_of(vertical), width, horizontal])
     }
 }

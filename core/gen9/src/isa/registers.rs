@@ -181,15 +181,6 @@ impl Codec for Subregister {
         Starts::of(".")
     }
 
-    fn accept(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Option<u64> {
-        // The first element is at byte 0, whatever the type.
-        if self.of_pair.is_none() && cursor.rest().starts_with(".0<") {
-            cursor.at += 2;
-            return Some(0);
-        }
-        self.parse(cursor, width, scope).ok()
-    }
-
     fn print(&self, value: Value, _: &Site, out: &mut String) -> Option<u64> {
         let (kind, bank) = (self.operand)(value.word);
         let size = element_bytes(kind, bank);

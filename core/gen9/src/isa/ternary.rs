@@ -132,7 +132,7 @@ impl Source {
         let mixed =
             |precision| seq![require(SOURCE_TYPE.bits, is_mixable, "only `:f` and `:hf` can be mixed"), precision];
         let kind = either(self.precision.map(mixed).into_iter().chain([SOURCE_TYPE.into()]));
-        seq![" ", modified(row, self.modifier, seq![self.register, middle, kind])]
+        seq![" ", modified(row, self.modifier, seq![self.register, phrase(seq![middle, kind])])]
     }
 
     /// `.0<2;1>` or `.3<0;0>`. With no region, a source is a scalar if it has a subregister or there is one channel.
@@ -225,7 +225,7 @@ fn template(row: &Row, syntax: Syntax, size: Node, destination: Node, source: im
         header::condition(row),
         " ",
         header::saturation(row),
-        seq![DST_REGISTER, destination, DST_TYPE],
+        seq![DST_REGISTER, phrase(seq![destination, DST_TYPE])],
         Node::Sequence(SOURCES.iter().map(|each| each.around(row, source(each))).collect()),
         regardless(header::closing(syntax)),
     ]

@@ -6,6 +6,8 @@ use crate::rules::broken_by;
 use opscope_encoding::audit::{check_descriptions, check_word};
 use opscope_encoding::{Word, bit};
 
+const NUMBERS: Numbers = Numbers { wants_tokens: true };
+
 #[test]
 fn there_are_68_opcodes_and_everything_has_a_sentence() {
     assert_eq!(Syntax::Iga.table().forms().len(), 68);
@@ -22,7 +24,7 @@ fn samples_and_the_examples_in_errors_break_no_rule() {
         for line in samples.into_iter().chain([example(row)]) {
             // Only the tables know whether a sample can be compacted.
             let line = line.replace(" {Compacted}", "");
-            let instruction = encode(&line, &Numbers, || false).unwrap_or_else(|failure| panic!("{line}: {failure:?}"));
+            let instruction = encode(&line, &NUMBERS, || false).unwrap_or_else(|failure| panic!("{line}: {failure:?}"));
             assert_eq!(
                 (instruction.name, broken_by(instruction.stored.0, &instruction.tokens)),
                 (row.mnemonic, Vec::new()),
@@ -49,12 +51,12 @@ fn fields_tile_each_word_and_its_text_gives_it_back() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut faults = Vec::new();
     for line in rows().map(example) {
-        let original = encode(&line, &Numbers, || false).unwrap().stored.0;
+        let original = encode(&line, &NUMBERS, || false).unwrap().stored.0;
         for syntax in Syntax::ALL.into_iter().cycle().take(600) {
             let start = if syntax == Syntax::Iga { original } else { original | bit(8).mask() };
             let word = (0..random.u8(..12)).fold(start, |word, _| word ^ 1 << random.u8(7..128));
             if !is_finished_by_code(syntax, word) {
-                faults.extend(check_word(syntax.table(), word, &Numbers).err());
+                faults.extend(check_word(syntax.table(), word, &NUMBERS).err());
             }
         }
     }
