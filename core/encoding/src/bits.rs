@@ -9,11 +9,12 @@ pub struct Bits {
     /// The lowest bit and the width of each part.
     parts: [(u8, u8); MOST_PARTS],
     count: u8,
+    width: u8,
 }
 
 /// Bits `low` to `high`, inclusive.
 pub const fn bits(low: u8, high: u8) -> Bits {
-    Bits { parts: [(0, 0); MOST_PARTS], count: 0 }.and(low, high)
+    Bits { parts: [(0, 0); MOST_PARTS], count: 0, width: 0 }.and(low, high)
 }
 
 pub const fn bit(position: u8) -> Bits {
@@ -25,6 +26,7 @@ impl Bits {
     pub const fn and(mut self, low: u8, high: u8) -> Bits {
         self.parts[self.count as usize] = (low, high - low + 1);
         self.count += 1;
+        self.width += high - low + 1;
         self
     }
 
@@ -51,7 +53,7 @@ impl Bits {
 
     #[inline]
     pub fn width(&self) -> u32 {
-        if self.count == 1 { self.parts[0].1.into() } else { self.parts().map(|(_, width)| width).sum() }
+        self.width.into()
     }
 
     #[inline]
@@ -61,12 +63,17 @@ impl Bits {
 
     #[inline]
     pub fn get(&self, word: Word) -> u64 {
+        #[inline(never)]
+        fn of_parts(bits: &Bits, word: Word) -> u64 {
+            bits.get_unrolled(word)
+        }
         let (low, width) = self.parts[0];
-        if self.count == 1 { (word >> low) as u64 & u64::MAX >> (64 - width) } else { self.get_parts(word) }
+        if width == self.width { (word >> low) as u64 & u64::MAX >> (64 - width) } else { of_parts(self, word) }
     }
 
-    #[inline]
-    fn get_parts(&self, word: Word) -> u64 {
+    /// Like [`Bits::get`], for constant bits in several parts, which then need no loop.
+    #[inline(always)]
+    pub fn get_unrolled(&self, word: Word) -> u64 {
         let (mut value, mut filled) = (0, 0);
         for (low, width) in self.parts() {
             value |= ((word >> low) as u64 & ones(width)) << filled;
@@ -78,18 +85,28 @@ impl Bits {
     /// A word that has the low bits of `value` in these bits, and zeros elsewhere.
     #[inline]
     pub fn place(&self, value: u64) -> Word {
+        #[inline(never)]
+        fn in_parts(bits: &Bits, value: u64) -> Word {
+            bits.place_unrolled(value)
+        }
         let (low, width) = self.parts[0];
-        if self.count == 1 { Word::from(value & u64::MAX >> (64 - width)) << low } else { self.place_parts(value) }
+        if width == self.width { Word::from(value & u64::MAX >> (64 - width)) << low } else { in_parts(self, value) }
     }
 
-    #[inline]
-    fn place_parts(&self, mut value: u64) -> Word {
+    #[inline(always)]
+    pub fn place_unrolled(&self, mut value: u64) -> Word {
         let mut word = 0;
         for (low, width) in self.parts() {
             word |= Word::from(value & ones(width)) << low;
             value = value.unbounded_shr(width);
         }
         word
+    }
+
+    /// `word` with `value` in these bits.
+    #[inline]
+    pub fn with(&self, word: Word, value: u64) -> Word {
+        word & !self.mask() | self.place(value)
     }
 
     pub fn ranges(&self) -> Vec<[u32; 2]> {
@@ -115,6 +132,6 @@ pub fn ranges(mut mask: Word) -> Vec<[u32; 2]> {
 }
 
 /// The bits of `word` under `mask`, packed together.
-pub(crate) fn gather(word: Word, mask: Word) -> Word {
+pub fn gather(word: Word, mask: Word) -> Word {
     (0..Word::BITS).rev().filter(|bit| mask >> bit & 1 == 1).fold(0, |packed, bit| packed << 1 | word >> bit & 1)
 }

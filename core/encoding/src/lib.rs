@@ -20,7 +20,7 @@ mod syntax;
 mod table;
 mod template;
 
-pub use bits::{Bits, Word, bit, bits, ranges};
+pub use bits::{Bits, Word, bit, bits, gather, ranges};
 pub use cursor::Cursor;
 pub use explain::{describe, describe_field, describe_unread};
 pub use failure::{Cause, Failure};
@@ -30,6 +30,8 @@ pub use parse::{Encoded, parse};
 pub use print::Printed;
 pub use sample::sample;
 pub use starts::Starts;
-pub use syntax::{Node, any_order, either, hidden_when, phrase, printed_if, require, require_of_word, separated, shared};
+pub use syntax::{
+    Node, any_order, either, hidden_when, lazy, phrase, printed_if, require, require_of_word, separated, shared,
+};
 pub use table::{Decoded, Table};
 pub use template::{SharedNode, Template};

@@ -44,7 +44,8 @@ impl<T> Known<T> {
 pub(crate) fn key_of_text(text: &str, at: usize) -> Option<(u128, usize)> {
     const EACH_BYTE: u128 = u128::MAX / 0xff;
     let start = at.min(text.len().checked_sub(16)?);
-    let bytes = u128::from_le_bytes(*text.as_bytes().get(start..)?.first_chunk()?).checked_shr(8 * (at - start) as u32)?;
+    let bytes =
+        u128::from_le_bytes(*text.as_bytes().get(start..)?.first_chunk()?).checked_shr(8 * (at - start) as u32)?;
     // Taking `!` from a space or anything below it borrows, which sets a top bit that was clear.
     let spaces = bytes.wrapping_sub(EACH_BYTE * u128::from(b'!')) & !bytes & EACH_BYTE << 7;
     (spaces != 0).then(|| (bytes & (spaces ^ (spaces - 1)) >> 8, spaces.trailing_zeros() as usize / 8))

@@ -2,7 +2,7 @@
 
 use crate::codec::{Codec, Site, Value};
 use crate::phrase::Known as Remembered;
-use crate::{Field, Node, Word};
+use crate::{Bits, Field, Node, Word};
 use opscope_model::digits::push_short;
 use std::ops::Range;
 
@@ -48,9 +48,9 @@ pub(crate) enum Step<'a> {
     },
     /// `before` is fixed text that comes first.
     Field {
+        bits: Bits,
         before: &'static str,
         mask: Word,
-        field: &'a Field,
         codec: &'a dyn Codec,
         node: &'a Node,
     },
@@ -104,13 +104,12 @@ impl Step<'_> {
 }
 
 /// `keeps_tokens` gives every token a step, for a sink.
-pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>, keeps_tokens: bool) -> Vec<Step<'a>> {
+pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>, keeps_tokens: bool) -> Box<[Step<'a>]> {
     let mut layout = Layout { steps: Vec::new(), keeps_tokens, last_target: 0 };
     layout.add_all(nodes, Known::Nothing);
     layout.shorten_jumps();
     layout.steps.extend(tail.map(Step::Tail));
-    layout.steps.shrink_to_fit();
-    layout.steps
+    layout.steps.into()
 }
 
 /// Which of a node's conditions the tests before it have dealt with.
@@ -141,7 +140,7 @@ impl<'a> Layout<'a> {
                     Some(Step::Text { text, .. }) => text,
                     _ => "",
                 };
-                Step::Field { before, mask: field.bits.mask(), field, codec: field.codec(), node }
+                Step::Field { bits: field.bits, before, mask: field.bits.mask(), codec: field.codec(), node }
             }
             Node::Fixed { field, value, text } => {
                 Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node }
@@ -177,7 +176,8 @@ impl<'a> Layout<'a> {
             }
             let (start, (run, rest)) = (self.steps.len(), nodes.split_at(count.max(1)));
             let has_step = |node: &&Node| known != Known::Bits || !matches!(node, Node::Fixed { .. });
-            let is_worth_a_test = count > 0 && run.iter().any(|node| has_step(&node) && silence(node, (0, 0)) != Some((0, 0)));
+            let is_worth_a_test =
+                count > 0 && run.iter().any(|node| has_step(&node) && silence(node, (0, 0)) != Some((0, 0)));
             self.steps.extend(is_worth_a_test.then_some(Step::Jump(0)));
             run.iter().for_each(|node| self.add(node, known));
             if is_worth_a_test {
@@ -309,9 +309,9 @@ pub(crate) fn run<'a>(
                 push_short(out, text);
                 node
             }
-            Step::Field { before, mask, field, codec, node } => {
+            Step::Field { ref bits, before, mask, codec, node } => {
                 push_short(out, before);
-                let value = Value::of(field, word);
+                let value = Value { bits: bits.get(word), width: bits.width(), word };
                 match codec.print(value, site, out) {
                     Some(bits) if bits == value.bits => alike |= mask,
                     other => unlike.add_field(node, other),
@@ -320,7 +320,11 @@ pub(crate) fn run<'a>(
             }
             Step::Fixed { mask, value, text, node } => {
                 push_short(out, text);
-                if word & mask == value { alike |= mask } else { unlike.add_field(node, None) }
+                if word & mask == value {
+                    alike |= mask
+                } else {
+                    unlike.add_field(node, None)
+                }
                 node
             }
             Step::Require(rule) => {

@@ -84,7 +84,12 @@ pub fn require_of_word(blamed: Bits, holds: impl Fn(Word) -> bool + Send + Sync 
 }
 
 pub fn shared(node: Node, outline: Option<&'static str>) -> Node {
-    Node::Shared { node: Arc::new(SharedNode::new(node, false)), outline }
+    Node::Shared { node: Arc::new(SharedNode::new(Box::new(|| node), false)), outline }
+}
+
+/// A shared part that is built when it is first read. A program uses few of a large table's forms.
+pub fn lazy(build: impl FnOnce() -> Node + Send + 'static) -> Node {
+    Node::Shared { node: Arc::new(SharedNode::new(Box::new(build), false)), outline: None }
 }
 
 /// A part with many fields and few texts in practice, such as `.0<8;8,1>:f`. Each text is worked out once.
@@ -92,7 +97,7 @@ pub fn shared(node: Node, outline: Option<&'static str>) -> Node {
 /// It must stand on its own: it ends in a token that cannot be left out, takes no expression, and its codecs and
 /// conditions read no text outside it and no bits that it does not name.
 pub fn phrase(node: Node) -> Node {
-    Node::Shared { node: Arc::new(SharedNode::new(node, true)), outline: None }
+    Node::Shared { node: Arc::new(SharedNode::new(Box::new(|| node), true)), outline: None }
 }
 
 /// `shown`, left out while `field` holds `value`.

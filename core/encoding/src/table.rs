@@ -39,7 +39,7 @@ impl Table {
     pub fn new(forms: Vec<Form>) -> Table {
         let forms: &'static [Form] = forms.leak();
         let (by_mnemonic, next_of_mnemonic) = (vec![NO_FORM; MNEMONIC_SLOTS], vec![NO_FORM; forms.len()]);
-        let templates = forms.iter().map(Template::new).collect();
+        let templates: Vec<_> = forms.iter().map(Template::new).collect();
         let mut table = Table { forms, templates, by_opcode: Index::new(forms), by_mnemonic, next_of_mnemonic };
         for (index, form) in forms.iter().enumerate().rev() {
             let slot = table.slot_of(form.mnemonic);
@@ -71,7 +71,7 @@ impl Table {
     /// Where [`Table::form_of`] is among the forms.
     #[inline]
     pub fn index_of(&self, word: Word) -> Option<usize> {
-        self.by_opcode.find(word)
+        self.by_opcode.find(word, &self.templates)
     }
 
     #[inline]
@@ -95,7 +95,7 @@ impl Table {
         let (template, start) = (self.template_of(word)?, out.len());
         let (form, printed) = (template.form, template.print(word, site, out));
         out.truncate(if printed.illegal.is_some() { start } else { out.trim_ascii_end().len() });
-        printed.illegal.is_none().then_some(Decoded { form, stray: word ^ (printed.word | form.opcode.value) })
+        printed.illegal.is_none().then_some(Decoded { form, stray: word ^ (printed.word | template.opcode.value) })
     }
 
     /// Encodes `text`, in which the family has found the mnemonic.

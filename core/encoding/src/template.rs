@@ -1,21 +1,23 @@
 use crate::codec::Site;
 use crate::phrase::Known;
-use crate::{Form, Node, Printed, Word, parse, print};
+use crate::{Form, Node, Opcode, Printed, Word, parse, print};
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 /// A tree laid out flat for each direction, when that is first needed.
 #[derive(Default)]
 struct Steps {
-    printing: OnceLock<Vec<print::Step<'static>>>,
-    matching: OnceLock<Vec<parse::Step>>,
+    printing: OnceLock<Box<[print::Step<'static>]>>,
+    matching: OnceLock<Box<[parse::Step]>>,
 }
+
+type Builder = Box<dyn FnOnce() -> Node + Send>;
 
 /// A node that many forms hold. Those that end in it share its steps too, which keeps them in the processor's cache.
 pub struct SharedNode {
-    node: Node,
+    node: LazyLock<Node, Builder>,
     steps: Steps,
-    pub(crate) phrase: Option<Phrase>,
+    pub(crate) phrase: Option<Box<Phrase>>,
 }
 
 /// What has been found out about a [`crate::phrase`], by its bits and by its text.
@@ -26,12 +28,12 @@ pub(crate) struct Phrase {
 }
 
 impl SharedNode {
-    pub(crate) fn new(node: Node, is_phrase: bool) -> SharedNode {
-        SharedNode { node, steps: Steps::default(), phrase: is_phrase.then(Phrase::default) }
+    pub(crate) fn new(build: Builder, is_phrase: bool) -> SharedNode {
+        SharedNode { node: LazyLock::new(build), steps: Steps::default(), phrase: is_phrase.then(Box::default) }
     }
 
     pub(crate) fn matching(&'static self) -> &'static [parse::Step] {
-        self.steps.matching.get_or_init(|| parse::lay_out(std::slice::from_ref(&self.node), None))
+        self.steps.matching.get_or_init(|| parse::lay_out(std::slice::from_ref(self), None))
     }
 }
 
@@ -46,12 +48,15 @@ impl Deref for SharedNode {
 /// A form, ready to be printed and matched.
 pub struct Template {
     pub form: &'static Form,
+    /// The form's, at hand, since reading a form for them would miss the cache.
+    pub opcode: Opcode,
+    pub width: u32,
     steps: Steps,
 }
 
 impl Template {
     pub fn new(form: &'static Form) -> Template {
-        Template { form, steps: Steps::default() }
+        Template { form, opcode: form.opcode, width: form.width, steps: Steps::default() }
     }
 
     /// The form's own nodes, and the shared one that it ends in.
@@ -65,6 +70,7 @@ impl Template {
     }
 
     /// Appends the text of `word` to `out`.
+    #[inline]
     pub fn print(&self, word: Word, site: &Site, out: &mut String) -> Printed<'static> {
         let lay_out = || {
             let (own, tail) = self.parts();
@@ -76,6 +82,7 @@ impl Template {
         print::plain(self.steps.printing.get_or_init(lay_out), 0, word, site, out)
     }
 
+    #[inline]
     pub(crate) fn matching(&self) -> &[parse::Step] {
         self.steps.matching.get_or_init(|| {
             let (own, tail) = self.parts();

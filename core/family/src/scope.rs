@@ -23,6 +23,24 @@ impl Operands<'_> {
         }
     }
 
+    /// Reads where a branch goes. In the first pass, a name that has no value yet stands for here: most are labels
+    /// further on, and wording an error for each would take long.
+    pub fn place(&self, cursor: &mut Cursor) -> Result<Value, Miss> {
+        match self.value(cursor) {
+            Err(Miss::Undefined(name)) if self.assembler.tries_again() => {
+                cursor.at = name.end;
+                Ok(self.assembler.here())
+            }
+            value => value,
+        }
+    }
+
+    /// The number, unless it is an address that only the loader knows.
+    pub fn local(&self, value: Value) -> Result<i128, Miss> {
+        let elsewhere = "this label is in another kernel or section, so its address is not known here";
+        if self.is_local(value) { Ok(value.number) } else { Err(Miss::unfit(elsewhere)) }
+    }
+
     /// Whether the value is known now, rather than when the code is loaded.
     pub fn is_local(&self, value: Value) -> bool {
         value.section.is_none_or(|section| section == self.assembler.section_index())
@@ -35,9 +53,7 @@ impl Scope for Operands<'_> {
     }
 
     fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        let value = self.value(cursor)?;
-        let elsewhere = "this label is in another kernel or section, so its address is not known here";
-        if self.is_local(value) { Ok(value.number) } else { Err(Miss::unfit(elsewhere)) }
+        self.local(self.value(cursor)?)
     }
 }
 

@@ -48,17 +48,34 @@ impl Writer {
     }
 
     /// How much text there is so far.
+    #[inline]
     pub fn position(&self) -> usize {
         self.listing.source.len()
     }
 
-    /// Takes back the text from `position` on, for it to be written again with changes.
+    /// Takes back the text from `position` on.
     pub fn take_from(&mut self, position: usize) -> String {
         self.listing.source.split_off(position)
     }
 
-    pub fn text(&mut self, text: &str) {
-        self.listing.source.push_str(text);
+    /// Puts each text at its position, and these must rise. It moves the rest in place, as that can be long.
+    pub fn insert(&mut self, insertions: &[(usize, String)]) {
+        let Some(&(start, _)) = insertions.first() else { return };
+        // Bytes become text again only by a check of them all, so a short tail is worked on alone.
+        let kept = if start < self.position() / 2 { 0 } else { start };
+        let mut bytes =
+            if kept == 0 { std::mem::take(&mut self.listing.source) } else { self.take_from(kept) }.into_bytes();
+        let mut end = bytes.len();
+        let mut shift: usize = insertions.iter().map(|(_, text)| text.len()).sum();
+        bytes.resize(end + shift, 0);
+        for (position, text) in insertions.iter().rev().map(|(position, text)| (position - kept, text)) {
+            bytes.copy_within(position..end, position + shift);
+            shift -= text.len();
+            bytes[position + shift..][..text.len()].copy_from_slice(text.as_bytes());
+            end = position;
+        }
+        let text = String::from_utf8(bytes).unwrap_or_default();
+        if kept == 0 { self.listing.source = text } else { self.listing.source.push_str(&text) }
     }
 
     pub fn label(&mut self, labels: &Labels, address: u64) {
@@ -76,6 +93,7 @@ impl Writer {
     }
 
     /// Like [`Writer::instruction`], where only `write` finds out how many of the bytes are the instruction's.
+    #[inline]
     pub fn first_instruction(
         &mut self,
         address: u64,
@@ -84,7 +102,10 @@ impl Writer {
         write: impl FnOnce(&mut String) -> usize,
     ) -> usize {
         let (start, size) = (self.position(), write(&mut self.listing.source));
-        self.end_line(start, address, &bytes[..size], word_size);
+        match self.annotate || !self.relocations.is_empty() || start > limits::OUTPUT_BYTES {
+            true => self.end_line(start, address, &bytes[..size], word_size),
+            false => self.listing.source.push('\n'),
+        }
         size
     }
 

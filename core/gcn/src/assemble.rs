@@ -95,9 +95,13 @@ impl Backend for Llvm<'_> {
         }
         let scope = LlvmScope::new(assembler);
         let encode = || {
+            scope.wants_tokens.set(assembler.is_highlighting() || self.counts_registers);
             let mut assembled = instruction::encode(self.gpu.device, statement.text, &scope)?;
-            if !assembler.is_highlighting() && !self.counts_registers {
-                assembled.tokens.retain(is_literal);
+            if assembled.has_literal()
+                && has_wide_operands(assembled.form.mnemonic)
+                && !scope.wants_tokens.replace(true)
+            {
+                assembled = instruction::encode(self.gpu.device, statement.text, &scope)?;
             }
             Ok(Kept::from(assembled))
         };
@@ -116,7 +120,7 @@ impl Backend for Llvm<'_> {
                 for token in &tokens {
                     let text = statement.part(token.span[0]..token.span[1]);
                     match token.role {
-                        _ if is_literal(token) => warn_if_cut(assembler, text, &bytes),
+                        _ if is_literal(token) && has_wide_operands(name) => warn_if_cut(assembler, text, &bytes),
                         Role::Source | Role::Destination if self.counts_registers => self.count(assembler, text.text),
                         _ => {}
                     }
@@ -200,6 +204,10 @@ fn body<'a>(whole: Statement<'a>, (opening, closing): (&str, &str)) -> Result<St
             format!("this block needs `{closing}`, alone on its line"),
         )),
     }
+}
+
+fn has_wide_operands(mnemonic: &str) -> bool {
+    mnemonic.contains("64")
 }
 
 fn is_literal(token: &Token) -> bool {

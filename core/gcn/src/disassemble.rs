@@ -87,11 +87,11 @@ pub fn spell(Reference { symbol, specifier, addend }: &Reference) -> String {
 /// Lines to write at offsets in a section.
 pub type Marks = BTreeMap<usize, Vec<String>>;
 
-/// Where an instruction lies in its section, and in the text.
+/// Where an instruction lies in its section, and in the text. The limits on both keep them within 32 bits.
 #[derive(Clone, Copy)]
 struct Line {
-    offset: usize,
-    text: usize,
+    offset: u32,
+    text: u32,
 }
 
 pub struct Source {
@@ -116,7 +116,7 @@ impl Source {
 
     /// Writes the `ranges` of a section as instructions. No instruction runs past a mark.
     pub fn code(&mut self, bytes: &[u8], base: u64, ranges: &[Range<usize>], marks: &Marks) {
-        let (start, no_labels) = (self.writer.position(), Labels::default());
+        let no_labels = Labels::default();
         let (mut lines, mut branches, mut marks) = (Vec::new(), Vec::new(), marks.iter().peekable());
         let last = ranges.last().map_or(0, |range| range.end);
         for range in ranges.iter().filter(|range| !range.is_empty()).chain([&(last..last)]) {
@@ -125,45 +125,45 @@ impl Source {
                 while let Some((_, marked)) = marks.next_if(|(offset, _)| **offset <= at) {
                     marked.iter().for_each(|line| self.writer.line(line));
                 }
-                let line = Line { offset: at, text: self.writer.position() - start };
+                let line = Line { offset: at as u32, text: self.writer.position() as u32 };
                 lines.push(line);
                 if range.is_empty() {
                     break;
                 }
                 let end = marks.peek().map_or(range.end, |(mark, _)| range.end.min(**mark));
                 let (size, target) = self.instruction(&bytes[at..end], base, at, &no_labels);
-                branches.extend(target.map(|target| (line, self.writer.position() - start, target)));
+                if let Some(target) = target {
+                    self.writer.take_from(line.text as usize);
+                    branches.push((line, target));
+                }
                 at += size;
                 if at >= range.end {
                     break;
                 }
             }
         }
-        self.add_labels(bytes, base, start, &lines, &branches);
+        self.add_labels(bytes, base, &lines, &branches);
     }
 
-    /// Goes over the text from `start` on again. A branch is its line, where its text ends, and its target.
-    fn add_labels(&mut self, bytes: &[u8], base: u64, start: usize, lines: &[Line], branches: &[(Line, usize, i128)]) {
-        let address = |line: &Line| base.wrapping_add(line.offset as u64);
-        let targets: BTreeSet<i128> = branches.iter().map(|(.., target)| *target).collect();
+    /// Puts in the labels, and the branches, which could not be written without them.
+    fn add_labels(&mut self, bytes: &[u8], base: u64, lines: &[Line], branches: &[(Line, i128)]) {
+        let address = |line: &Line| base.wrapping_add(line.offset.into());
+        let targets: BTreeSet<i128> = branches.iter().map(|(_, target)| *target).collect();
         let line_at = |target: &i128| lines.binary_search_by_key(target, |line| address(line).into()).ok();
         let labelled: Vec<&Line> = targets.iter().filter_map(line_at).map(|index| &lines[index]).collect();
-        if labelled.is_empty() {
-            return;
-        }
         let labels = Labels::numbered(".L", labelled.iter().map(|line| address(line).into()), &mut self.next_label);
-        let (text, mut copied, mut branches) = (self.writer.take_from(start), 0, branches.iter().peekable());
+        let (end, mut insertions, mut branches) = (self.writer.position(), Vec::new(), branches.iter().peekable());
         for label in labelled.into_iter().map(Some).chain([None]) {
-            while let Some((line, end, _)) = branches.next_if(|it| label.is_none_or(|label| it.0.offset < label.offset))
-            {
-                self.writer.text(&text[copied..line.text]);
-                self.instruction(&bytes[line.offset..][..WORD_BYTES], base, line.offset, &labels);
-                copied = *end;
+            while let Some((line, _)) = branches.next_if(|it| label.is_none_or(|label| it.0.offset < label.offset)) {
+                self.instruction(&bytes[line.offset as usize..][..WORD_BYTES], base, line.offset as usize, &labels);
+                insertions.push((line.text as usize, self.writer.take_from(end)));
             }
-            let end = label.map_or(text.len(), |line| line.text);
-            self.writer.text(&text[std::mem::replace(&mut copied, end)..end]);
-            label.into_iter().for_each(|line| self.writer.label(&labels, address(line)));
+            if let Some(line) = label {
+                self.writer.label(&labels, address(line));
+                insertions.push((line.text as usize, self.writer.take_from(end)));
+            }
         }
+        self.writer.insert(&insertions);
     }
 
     /// Writes what `bytes` start with. Gives its size, and its target if it is a branch.

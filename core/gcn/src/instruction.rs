@@ -42,7 +42,7 @@ pub struct Kept {
 
 impl From<Assembled> for Kept {
     fn from(Assembled { form, bytes, tokens, .. }: Assembled) -> Kept {
-        Kept { form, bytes, tokens: tokens[..].into() }
+        Kept { form, bytes, tokens: tokens.into() }
     }
 }
 
@@ -54,9 +54,16 @@ pub struct Assembled {
     pub tokens: Vec<Token>,
 }
 
-/// The bytes of a form whose text speaks for the bits in `covered`.
-fn size_of(form: &Form, covered: Word) -> usize {
-    if form.width > 32 || (covered >> 32) as u32 != 0 { 2 * WORD_BYTES } else { WORD_BYTES }
+impl Assembled {
+    /// Whether a source has called for a second word.
+    pub fn has_literal(&self) -> bool {
+        self.bytes.len() > WORD_BYTES && self.form.width == 32
+    }
+}
+
+/// The bytes of a form of this width whose text speaks for the bits in `covered`.
+fn size_of(width: u32, covered: Word) -> usize {
+    if width > 32 || (covered >> 32) as u32 != 0 { 2 * WORD_BYTES } else { WORD_BYTES }
 }
 
 pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<Assembled, Failure> {
@@ -64,7 +71,7 @@ pub fn encode(device: &'static Device, text: &str, scope: &dyn Scope) -> Result<
     let plain = plain.strip_suffix(',').filter(|_| !device.is_clrx).unwrap_or(plain);
     let Encoded { form, word, covered, tokens } =
         symbolic(device, plain, scope).map_err(|failure| advise(failure, device, plain, scope))?;
-    let size = size_of(form, covered);
+    let size = size_of(form.width, covered);
     if stray != 0 {
         split_stray_bits(text, 8 * size as u32)?;
     }
@@ -148,6 +155,7 @@ impl Stored {
     }
 
     /// Reads as [`Stored::read`] does, and appends the text.
+    #[inline]
     pub fn decode(device: &'static Device, bytes: &[u8], site: &Site, out: &mut String) -> Stored {
         let last = || bytes.iter().rfold(0, |word, byte| word << 8 | u64::from(*byte));
         let (word, start) = (bytes.first_chunk().map_or_else(last, |all| u64::from_le_bytes(*all)), out.len());
@@ -155,10 +163,10 @@ impl Stored {
         let (template, mut size) = (table(device).template_of(word.into()), WORD_BYTES);
         if let Some(template) = template {
             let (form, printed) = (template.form, template.print(word.into(), site, out));
-            size = size_of(form, printed.covered);
+            size = size_of(template.width, printed.covered);
             if printed.illegal.is_none() {
                 out.truncate(out.trim_ascii_end().len());
-                push_stray_bits(out, cut(size) ^ (printed.word | form.opcode.value));
+                push_stray_bits(out, cut(size) ^ (printed.word | template.opcode.value));
                 return Stored { device, word: cut(size), size, form: Some(form), is_legal: true };
             }
         }

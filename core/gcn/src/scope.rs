@@ -5,18 +5,19 @@ use opscope_encoding::Cursor;
 use opscope_encoding::codec::{Miss, Scope};
 use opscope_family::Operands;
 use opscope_model::wording::quoted;
-use opscope_source::{Assembler, Reference};
-use std::cell::RefCell;
+use opscope_source::{Assembler, Reference, Value};
+use std::cell::{Cell, RefCell};
 
 pub struct LlvmScope<'a> {
     operands: Operands<'a>,
     /// What the linker is to put in the literal.
     pub reference: RefCell<Option<Reference>>,
+    pub wants_tokens: Cell<bool>,
 }
 
 impl<'a> LlvmScope<'a> {
     pub fn new(assembler: &'a Assembler<'a>) -> Self {
-        LlvmScope { operands: Operands { assembler }, reference: RefCell::default() }
+        LlvmScope { operands: Operands { assembler }, reference: RefCell::default(), wants_tokens: Cell::new(true) }
     }
 
     fn refer(&self, mut reference: Reference) -> Result<i128, Miss> {
@@ -38,6 +39,10 @@ impl<'a> LlvmScope<'a> {
 }
 
 impl Scope for LlvmScope<'_> {
+    fn wants_tokens(&self) -> bool {
+        self.wants_tokens.get()
+    }
+
     fn address(&self) -> u64 {
         self.operands.address()
     }
@@ -48,9 +53,9 @@ impl Scope for LlvmScope<'_> {
 
     /// A label is a place; a plain number is the distance in words, as the instruction stores it.
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        match self.operands.value(&mut { *cursor }).ok().and_then(|value| value.section) {
-            Some(_) => self.integer(cursor),
-            None => match self.integer(cursor)? {
+        match self.operands.place(cursor)? {
+            value @ Value { section: Some(_), .. } => self.operands.local(value),
+            value => match value.number {
                 words @ -0x8000..=0xffff => Ok(i128::from(self.address()) + 4 + 4 * i128::from(words as i16)),
                 words => {
                     Err(Miss::unfit(format!("{words} does not fit in 16 bits: a branch reaches -32768 to 32767 words")))

@@ -1,14 +1,14 @@
 //! The `iga` dialect.
 
 use crate::instruction::{self, Instruction, RAW, RAW_WORDS, Stored, has_option};
-use crate::isa::{WIDTH, starts_with_register};
 use crate::isa::header::COMPACTED;
+use crate::isa::{WIDTH, starts_with_register};
 use crate::{listing, rules};
 use opscope_encoding::codec::{Miss, Scope};
 use opscope_encoding::{Cursor, Word};
 use opscope_family::{Operands, problem};
 use opscope_model::{RowKind, Token};
-use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Memo, Operator, Problem, Span, Statement};
+use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Memo, Operator, Problem, Span, Statement, Value};
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -42,11 +42,9 @@ struct Symbols<'a> {
 }
 
 impl Symbols<'_> {
-    /// The number, and whether it is an address.
-    fn value(&self, cursor: &mut Cursor) -> Result<(i128, bool), Miss> {
-        let value = self.operands.value(cursor)?;
+    fn noted(&self, value: Value) -> Value {
         self.has_label.set(self.has_label.get() || value.section.is_some());
-        Ok((value.number, value.section.is_some()))
+        value
     }
 }
 
@@ -60,21 +58,14 @@ impl Scope for Symbols<'_> {
     }
 
     fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        Ok(self.value(cursor)?.0)
+        Ok(self.noted(self.operands.value(cursor)?).number)
     }
 
     /// A plain number counts from the start of the branch.
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        let (number, is_address) = match self.value(cursor) {
-            // Most such names are labels further on, and finding the words for an error takes long.
-            Err(Miss::Undefined(name)) if !starts_with_register(cursor.rest()) && self.operands.assembler.tries_again() => {
-                cursor.at = name.end;
-                self.has_label.set(true);
-                (0, false)
-            }
-            value => value?,
-        };
-        Ok(if is_address { number } else { number + i128::from(self.address()) })
+        let read = if starts_with_register(cursor.rest()) { Operands::value } else { Operands::place };
+        let Value { number, section, .. } = self.noted(read(&self.operands, cursor)?);
+        Ok(if section.is_some() { number } else { number + i128::from(self.address()) })
     }
 }
 

@@ -80,7 +80,10 @@ fn type_rule(row: &Row, word: Word) -> Option<&'static str> {
             TERNARY_TYPES.get(ternary::DST_TYPE.bits.get(word))?,
             ternary::SOURCES.each_ref().map(|each| each.type_in(word)),
         ),
-        _ => (DST.type_in(word)?, [SRC0.operand.type_in(word).filter(|_| count > 0), SRC1.operand.type_in(word).filter(|_| count > 1), None]),
+        _ => (
+            DST.type_in(word)?,
+            [SRC0.operand.type_in(word).filter(|_| count > 0), SRC1.operand.type_in(word).filter(|_| count > 1), None],
+        ),
     };
     sources.into_iter().flatten().try_fold(None, |_, source| row.takes.broken_by(destination, source).map(Some))?
 }

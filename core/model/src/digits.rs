@@ -1,16 +1,33 @@
 //! Numbers as text, for the paths that print millions. `write!` takes several times as long.
 
+/// Register numbers, each padded to four bytes.
+const SMALL: &str = {
+    const PADDED: [[u8; 4]; 256] = {
+        let (mut table, mut number) = ([[b' '; 4]; 256], 0_usize);
+        while number < table.len() {
+            let (mut place, mut rest) = (digit_count(number), number);
+            while place > 0 {
+                place -= 1;
+                (table[number][place], rest) = (b'0' + (rest % 10) as u8, rest / 10);
+            }
+            number += 1;
+        }
+        table
+    };
+    if let Ok(text) = str::from_utf8(PADDED.as_flattened()) { text } else { "" }
+};
+
+const fn digit_count(small: usize) -> usize {
+    1 + (small >= 10) as usize + (small >= 100) as usize
+}
+
 #[inline(always)]
 pub fn push_decimal(out: &mut String, number: u64) {
-    let digit = |number: u32| char::from(b'0' + (number % 10) as u8);
-    let Ok(small @ ..1000) = u32::try_from(number) else { return push_long_decimal(out, number) };
-    if small >= 100 {
-        out.push(digit(small / 100));
-    }
-    if small >= 10 {
-        out.push(digit(small / 10));
-    }
-    out.push(digit(small));
+    let Ok(small) = u8::try_from(number).map(usize::from) else { return push_long_decimal(out, number) };
+    // Copying a fixed length and cutting it back leaves the processor no branch to guess.
+    let end = out.len() + digit_count(small);
+    out.push_str(&SMALL[4 * small..][..4]);
+    out.truncate(end);
 }
 
 #[inline(never)]

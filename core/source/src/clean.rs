@@ -9,12 +9,13 @@ pub struct Clean {
 
 /// With no early exit, the compiler checks many bytes at once.
 fn is_plain(text: &str) -> bool {
-    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\t' | b'\n'))
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'`') | (byte == b'\t') | (byte == b'\n');
+    text.bytes().fold(true, |all, byte| all & is_plain(byte))
 }
 
 impl Clean {
     pub fn new(original: &str) -> Clean {
-        if is_plain(original) && !original.contains('`') {
+        if is_plain(original) {
             return Clean { text: original.to_owned(), anchors: Vec::new() };
         }
         let mut clean = Clean { text: String::with_capacity(original.len()), anchors: Vec::new() };

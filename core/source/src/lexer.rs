@@ -271,8 +271,15 @@ pub(crate) fn lex(text: &Rc<String>, dialect: &Dialect) -> Lexed {
                 b'"' => string_length(&bytes[at..]),
                 b'\'' if dialect.gnu.is_some() && closing.is_none() => character(&text[at..]).map_or(1, |it| it.1),
                 _ => {
-                    let run = bytes[at + 1..].iter().take_while(|byte| !is_special[usize::from(**byte)]).count();
-                    bytes[at..=at + run].trim_ascii_end().len()
+                    let mut end = at;
+                    loop {
+                        end += 1 + plain_length(&bytes[end + 1..], &is_special);
+                        if bytes.get(end).copied().is_none_or(|it| Some(it) != dialect.separator)
+                            || !(dialect.is_inside_operand)(&text[..end])
+                        {
+                            break bytes[at..end].trim_ascii_end().len();
+                        }
+                    }
                 }
             };
             (pieces[index].range[1], follows_code) = (at as u32, true);
@@ -283,6 +290,14 @@ pub(crate) fn lex(text: &Rc<String>, dialect: &Dialect) -> Lexed {
     }
     code.push_str(&text[code.len()..]);
     Lexed { code: code.into(), pieces }
+}
+
+/// How many bytes come before the first special one.
+#[inline]
+fn plain_length(bytes: &[u8], is_special: &[bool; 256]) -> usize {
+    let has_special = |chunk: &[u8; 4]| chunk.iter().fold(false, |any, byte| any | is_special[usize::from(*byte)]);
+    let passed = 4 * bytes.as_chunks().0.iter().take_while(|chunk| !has_special(chunk)).count();
+    passed + bytes[passed..].iter().take_while(|byte| !is_special[usize::from(**byte)]).count()
 }
 
 /// The length of the comment that `text` starts with, and whether it is closed.

@@ -24,7 +24,8 @@ pub(crate) fn lone_number(text: &[u8]) -> Option<(i128, usize)> {
     let digits = text[start..].iter().take(15).map_while(|byte| char::from(*byte).to_digit(radix));
     let (number, end) =
         digits.fold((0, start), |(number, end), digit| (number * i64::from(radix) + i64::from(digit), end + 1));
-    let is_alone = end > start && matches!(text[end..], [] | [b',' | b']' | b')' | b':', ..] | [b' ', b'a'..=b'z' | b'0'..=b'9' | b'{', ..]);
+    let is_alone = end > start
+        && matches!(text[end..], [] | [b',' | b']' | b')' | b':', ..] | [b' ', b'a'..=b'z' | b'0'..=b'9' | b'{', ..]);
     is_alone.then_some(((if sign == 1 { -number } else { number }).into(), end))
 }
 

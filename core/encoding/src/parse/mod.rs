@@ -134,7 +134,7 @@ impl<'b> Matcher<'b> {
 
     #[inline]
     fn form(&mut self, template: &'b Template) -> Option<Encoded<'static>> {
-        let (form, opcode) = (template.form, template.form.opcode);
+        let (form, opcode) = (template.form, template.opcode);
         self.opcode_bit = if self.keeps_tokens { opcode.token_bit() } else { 0 };
         self.start(template.matching(), opcode.value, opcode.mask)?;
         Some(Encoded { form, word: self.matched.0, covered: self.matched.1, tokens: std::mem::take(&mut self.tokens) })

@@ -106,25 +106,29 @@ impl Leap {
             if (self.value ^ more.value) & self.mask & more.mask != 0 {
                 return self;
             }
-            self = Leap { mask: self.mask | more.mask, value: self.value | more.value, unless: self.unless.or(more.unless), ..more };
+            self = Leap {
+                mask: self.mask | more.mask,
+                value: self.value | more.value,
+                unless: self.unless.or(more.unless),
+                ..more
+            };
         }
     }
 }
 
-pub(crate) fn lay_out(nodes: &'static [Node], tail: Option<&'static [Step]>) -> Vec<Step> {
+pub(crate) fn lay_out(nodes: &'static [Node], tail: Option<&'static [Step]>) -> Box<[Step]> {
     let mut steps = Vec::new();
     for node in nodes {
         add(node, &mut steps);
     }
     steps.push(tail.map_or(Step::End, Step::Tail));
-    steps.shrink_to_fit();
     // An alternative that can be empty starts with whatever follows it, so the last come first.
     let mut ahead = vec![Starts::ANY; steps.len() + 1];
     for index in (0..steps.len()).rev() {
         shorten(&mut steps, index, &ahead);
         ahead[index] = look_ahead(&mut steps[index], ahead[index + 1], &ahead);
     }
-    steps
+    steps.into()
 }
 
 /// Tells a step what can come after it, and gives what can come at it.

@@ -110,11 +110,15 @@ impl Backend for Clrx<'_> {
         if !assembler.has_room(2 * WORD_BYTES as u128, statement.span) {
             return;
         }
-        let (device, scope) = (self.formats.chip().device(), ClrxScope::new(assembler, self.switches));
+        let (device, mut scope) = (self.formats.chip().device(), ClrxScope::new(assembler, self.switches));
         let counts_registers = self.formats.has_kernels();
+        scope.wants_tokens = counts_registers || assembler.is_highlighting();
         let setting = (device.level as u8, self.switches, counts_registers);
         let encode = || {
-            let (mut assembled, warning) = instruction::encode(device, statement.text, &scope)?;
+            let (mut assembled, mut warning) = instruction::encode(device, statement.text, &scope)?;
+            if !scope.wants_tokens && instruction::may_lose_text(&assembled) {
+                warning = instruction::encode(device, statement.text, &ClrxScope::new(assembler, self.switches))?.1;
+            }
             let used = if counts_registers {
                 instruction::registers(device, statement.text, &assembled, &scope)
             } else {

@@ -96,12 +96,20 @@ pub fn encode(device: &'static Device, text: &str, scope: &ClrxScope) -> Result<
     Ok((assembled, warning.or(wide_half)))
 }
 
+/// Whether its tokens could call for one of the warnings of [`encode`].
+pub fn may_lose_text(assembled: &Assembled) -> bool {
+    LOST_BARS.get(assembled.word) != 0 || compares_halves(assembled)
+}
+
+fn compares_halves(assembled: &Assembled) -> bool {
+    let name = assembled.form.mnemonic;
+    assembled.has_literal() && name.starts_with("v_cmp") && name.ends_with("f16")
+}
+
 /// A float that clrxasm stores with 32 bits for a comparison of 16-bit floats.
 fn wide_half(text: &str, assembled: &Assembled) -> Option<Failure> {
-    let name = assembled.form.mnemonic;
     let literal = assembled.tokens.iter().find(|token| token.role == Role::Immediate && token.bit == 32);
-    let span =
-        literal.filter(|_| name.starts_with("v_cmp") && name.ends_with("f16")).map(|it| it.span[0]..it.span[1])?;
+    let span = literal.filter(|_| compares_halves(assembled)).map(|it| it.span[0]..it.span[1])?;
     let typed = text[span.clone()].trim_end_matches([')', ' ']);
     let message = "as in clrxasm, this has 32 bits, of which the comparison reads the low 16";
     let is_bare_float = typed.contains('.') && typed.ends_with(|c: char| c.is_ascii_digit() || c == '.');

@@ -12,15 +12,25 @@ pub struct ClrxScope<'a> {
     pub address: Cell<Option<Value>>,
     /// Those of [`crate::operand::reading`].
     pub switches: Cell<u8>,
+    pub wants_tokens: bool,
 }
 
 impl<'a> ClrxScope<'a> {
     pub fn new(assembler: &'a Assembler<'a>, switches: u8) -> Self {
-        ClrxScope { operands: Operands { assembler }, address: Cell::new(None), switches: Cell::new(switches) }
+        ClrxScope {
+            operands: Operands { assembler },
+            address: Cell::new(None),
+            switches: Cell::new(switches),
+            wants_tokens: true,
+        }
     }
 }
 
 impl Scope for ClrxScope<'_> {
+    fn wants_tokens(&self) -> bool {
+        self.wants_tokens
+    }
+
     fn address(&self) -> u64 {
         self.operands.address()
     }
@@ -40,12 +50,10 @@ impl Scope for ClrxScope<'_> {
     }
 
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        let mut ahead = *cursor;
-        if self.operands.value(&mut ahead)?.section.is_some() {
-            return self.integer(cursor);
+        match self.operands.place(cursor)? {
+            value @ Value { section: Some(_), .. } => self.operands.local(value),
+            _ => Err(Miss::unfit("a branch takes a label, or a distance in bytes from itself such as `.+8`")),
         }
-        *cursor = ahead;
-        Err(Miss::unfit("a branch takes a label, or a distance in bytes from itself such as `.+8`"))
     }
 
     fn deferred(&self, cursor: &mut Cursor) -> Option<Result<i128, Miss>> {

@@ -28,7 +28,7 @@ pub fn add(isa: &mut Isa) {
     ] {
         let doc = |place: &str, width: &str| format!("{action} in {place}, atomically{width}. With glc it returns the old value.");
         let layout = image::Image { access: Access::Atomic, data: image::Data::Atomic(values), has_sampler: false, address_counts: super::image::COORDINATES, clrx_counts: (1, 4) };
-        isa.form(format!("image_atomic_{name}"), image, doc("an image", ""), |device, _| image::image(device, layout));
+        isa.form(format!("image_atomic_{name}"), image, doc("an image", ""), move |device| image::image(device, layout));
         let Some(buffer) = buffer.or(isa.device.is_clrx.then_some(Mubuf.old(52).until(Gfx6))) else { continue };
         for (codes, suffix, count, width) in [(buffer, "", 1, ""), (buffer.plus(32), "_x2", 2, " and on 64 bits")] {
             isa.memory(&format!("atomic_{name}{suffix}"), codes, Access::Atomic, [count, count * values], |place| doc(place, width));

@@ -21,7 +21,7 @@ impl Isa {
         [result, data]: [u16; 2],
         doc: impl Fn(&str) -> String,
     ) {
-        self.form(format!("buffer_{name}"), codes, doc("a buffer"), |device, _| {
+        self.form(format!("buffer_{name}"), codes, doc("a buffer"), move |device| {
             untyped(device, access, result.max(data))
         });
         let Some((_, number)) = codes.of(self.generation) else { return };
@@ -34,7 +34,7 @@ impl Isa {
                 continue;
             }
             let (has_segments, operands) =
-                (self.generation == Gfx9, |device, _| flat(device, segment, access, result, data));
+                (self.generation == Gfx9, move |device| flat(device, segment, access, result, data));
             let form = self.form(format!("{prefix}_{name}"), Flat.all(number).since(first), doc(place), operands);
             if let Some(form) = form.filter(|_| has_segments) {
                 form.opcode.mask |= SEGMENT.mask();
@@ -77,12 +77,12 @@ pub fn add(isa: &mut Isa) {
         isa.memory(&format!("store_{name}"), codes, Store, [0, count], |place| format!("Stores {what} to {place}, for each lane."));
     }
     formatted(isa);
-    isa.form("buffer_load_format_d16_hi_x", Mubuf.since_gfx9(38), "Loads one component into a register's high half, converting from the buffer's format.", |device, _| untyped(device, Load, 1));
-    isa.form("buffer_store_format_d16_hi_x", Mubuf.since_gfx9(39), "Stores one component from a register's high half, converting to the buffer's format.", |device, _| untyped(device, Store, 1));
-    isa.form("buffer_store_lds_dword", Mubuf.since_gfx8(61), "Stores 4 bytes from shared memory to a buffer, for each lane.", |device, _| store_from_lds(device));
-    isa.form("buffer_wbinvl1", Mubuf.op(113, 62), "Writes the first-level vector cache back, and empties it.", |device, _| cache_control(device));
-    isa.form("buffer_wbinvl1_sc", Mubuf.old(112).until(Gfx6), "Writes back and drops the system-coherent lines of the first-level vector cache.", |device, _| cache_control(device));
-    isa.form("buffer_wbinvl1_vol", Mubuf.op(112, 63).since(Gfx7), "Writes back and drops the volatile lines of the first-level vector cache.", |device, _| cache_control(device));
+    isa.form("buffer_load_format_d16_hi_x", Mubuf.since_gfx9(38), "Loads one component into a register's high half, converting from the buffer's format.", move |device| untyped(device, Load, 1));
+    isa.form("buffer_store_format_d16_hi_x", Mubuf.since_gfx9(39), "Stores one component from a register's high half, converting to the buffer's format.", move |device| untyped(device, Store, 1));
+    isa.form("buffer_store_lds_dword", Mubuf.since_gfx8(61), "Stores 4 bytes from shared memory to a buffer, for each lane.", move |device| store_from_lds(device));
+    isa.form("buffer_wbinvl1", Mubuf.op(113, 62), "Writes the first-level vector cache back, and empties it.", move |device| cache_control(device));
+    isa.form("buffer_wbinvl1_sc", Mubuf.old(112).until(Gfx6), "Writes back and drops the system-coherent lines of the first-level vector cache.", move |device| cache_control(device));
+    isa.form("buffer_wbinvl1_vol", Mubuf.op(112, 63).since(Gfx7), "Writes back and drops the volatile lines of the first-level vector cache.", move |device| cache_control(device));
 }
 
 /// MUBUF takes the format from the descriptor and MTBUF from the instruction, with the same opcodes.
@@ -101,11 +101,11 @@ fn formatted(isa: &mut Isa) {
                     )
                 };
                 let codes = Mtbuf.all(number).since(since);
-                isa.form(format!("t{name}"), codes, doc("the instruction"), |device, _| {
+                isa.form(format!("t{name}"), codes, doc("the instruction"), move |device| {
                     typed(device, access, registers)
                 });
                 let (codes, access) = (Mubuf.all(number).since(since), if number == 0 { LoadOrLds } else { access });
-                isa.form(name, codes, doc("its descriptor"), |device, _| untyped(device, access, registers));
+                isa.form(name, codes, doc("its descriptor"), move |device| untyped(device, access, registers));
             }
         }
     }

@@ -33,7 +33,7 @@ fn add(isa: &mut Isa) {
     isa.vector("v_readlane_regrd_b32", Vop3.since_gfx9(667), Transfer::ReadLane.shape(), "Copies lane b's value to a scalar register. AMD keeps this for its own tests.");
     isa.vector("v_mac_legacy_f32", Vop3.since_gfx8(654), F32_2 | ACCUMULATES, "Adds a × b to the destination, with zero times anything giving zero.");
     let doc = "Writes each of four words whose top bit is set, and returns the old ones.";
-    isa.form("ds_condxchg32_rtn_b128", Ds.all(253).since(Gfx7), doc, |device, _| shared_memory(device, Addressing::NoAddress, 4, &[]));
+    isa.form("ds_condxchg32_rtn_b128", Ds.all(253).since(Gfx7), doc, move |device| shared_memory(device, Addressing::NoAddress, 4, &[]));
 }
 
 /// The name that is printed for an instruction, and another that is taken.

@@ -45,7 +45,7 @@ pub fn add(isa: &mut Isa) {
             continue;
         }
         let clrx_counts = if name.contains("_mip") || data == Data::Gathered { (2, 5) } else { (1, 4) };
-        isa.form(name, codes, doc, |device, _| image(device, Image { access, data, has_sampler, address_counts: COORDINATES, clrx_counts }));
+        isa.form(name, codes, doc, move |device| image(device, Image { access, data, has_sampler, address_counts: COORDINATES, clrx_counts }));
     }
     sampling(isa, "sample", 32, Data::Converted, "Samples a texture");
     sampling(isa, "gather4", 64, Data::Gathered, "Reads one component of the four texels round a point");
@@ -74,7 +74,7 @@ fn sampling(isa: &mut Isa, stem: &str, first: u16, data: Data, action: &str) {
             let spare = if has_derivatives { 7 } else { 3 + u16::from(name == "image_gather4_c_lz_o") };
             let layout =
                 Image { access: Load, data, has_sampler: true, address_counts, clrx_counts: (least, least + spare) };
-            isa.form(name, Mimg.all(number), doc, |device, _| image(device, layout));
+            isa.form(name, Mimg.all(number), doc, move |device| image(device, layout));
         }
     }
 }

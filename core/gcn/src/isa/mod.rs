@@ -27,7 +27,7 @@ use crate::layout::scalar::Part;
 use crate::layout::vector::traits::{COMPARES, ONLY_LONG};
 use crate::layout::vector::{SRC0, Shape};
 use crate::layout::{self, lane_controls};
-use opscope_encoding::{Form, Node, Table, either, seq, shared};
+use opscope_encoding::{Form, Node, Table, either, lazy, seq, shared};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -68,7 +68,13 @@ pub fn table(device: &'static Device) -> &'static Table {
     static TABLES: [[OnceLock<Table>; 2]; DEVICES.len()] =
         [const { [OnceLock::new(), OnceLock::new()] }; DEVICES.len()];
     TABLES[device.index()][usize::from(device.is_clrx)].get_or_init(|| {
-        let mut isa = Isa { device, generation: device.generation(), forms: Vec::new(), layouts: BTreeMap::new() };
+        let mut isa = Isa {
+            device,
+            generation: device.generation(),
+            forms: Vec::new(),
+            scalar_layouts: BTreeMap::new(),
+            layouts: BTreeMap::new(),
+        };
         for group in [
             scalar::add,
             control::add,
@@ -134,7 +140,8 @@ struct Isa {
     device: &'static Device,
     generation: Generation,
     forms: Vec<Form>,
-    /// Many vector instructions have the same operands.
+    /// Many instructions have the same operands.
+    scalar_layouts: BTreeMap<(Format, Vec<Part>), Node>,
     layouts: BTreeMap<(Shape, Encoding), Node>,
 }
 
@@ -145,14 +152,19 @@ impl Isa {
         name: impl Text,
         codes: Codes,
         doc: impl Text,
-        operands: impl FnOnce(&'static Device, Format) -> Node,
+        operands: impl FnOnce(&'static Device) -> Node + Send + 'static,
     ) -> Option<&mut Form> {
+        let device = self.device;
+        self.form_with(name, codes, doc, lazy(move || operands(device)))
+    }
+
+    fn form_with(&mut self, name: impl Text, codes: Codes, doc: impl Text, operands: Node) -> Option<&mut Form> {
         let ((format, number), mnemonic) = (codes.of(self.generation)?, name.kept());
         let header = format.header(self.generation);
         let opcode = format.opcode(self.generation, number);
         // Formats with a longer prefix take their opcodes from those with a shorter one.
         let priority = 2 * header.encoding.0.width() as u8;
-        let syntax = seq![mnemonic, operands(self.device, format)];
+        let syntax = seq![mnemonic, operands];
         // A literal that a source may call for lies past this width.
         let width = if always_has_literal(&syntax) { 64 } else { 32 * header.words as u32 };
         Some(self.forms.push_mut(Form {
@@ -167,7 +179,13 @@ impl Isa {
     }
 
     fn scalar(&mut self, name: impl Text, codes: Codes, parts: &[Part], doc: impl Text) {
-        self.form(name, codes, doc, |device, format| layout::scalar::scalar(device, format, parts));
+        let Some((format, _)) = codes.of(self.generation) else { return };
+        let operands = self.scalar_layouts.entry((format, parts.to_vec())).or_insert_with(|| {
+            let operands = layout::scalar::scalar(self.device, format, parts);
+            if always_has_literal(&operands) { operands } else { shared(operands, None) }
+        });
+        let operands = operands.clone();
+        self.form_with(name, codes, doc, operands);
     }
 
     /// Adds one encoding of a vector instruction. It can be written with its suffix or without.
@@ -191,7 +209,7 @@ impl Isa {
         let is_clrx = self.device.is_clrx;
         let is_promoted = encoding == Encoding::Long && format != Format::Vop3p;
         let codes = if is_promoted { Format::Vop3.all(first_in_vop3 + number) } else { codes };
-        let Some(form) = self.form(name, codes, doc, |_, _| operands.clone()) else { return };
+        let Some(form) = self.form_with(name, codes, doc, operands.clone()) else { return };
         if !is_clrx {
             let suffixed = format!("{name}{}", encoding.suffix()).kept();
             form.syntax = seq![if shows_suffix { either![suffixed, name] } else { either![name, suffixed] }, operands];
@@ -221,7 +239,7 @@ impl Isa {
                 Encoding::Dpp => (has_choice && lane_controls::has_dpp(device, shape), lane_controls::dpp),
             };
             if exists {
-                let build = || shared(layout(device, shape), None);
+                let build = || lazy(move || layout(device, shape));
                 let operands = match format {
                     Format::Vop3p => build(),
                     _ => self.layouts.entry((shape, encoding)).or_insert_with(build).clone(),

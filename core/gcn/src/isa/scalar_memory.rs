@@ -17,7 +17,7 @@ impl Isa {
         base: Option<u16>,
         doc: impl Text,
     ) {
-        self.form(name, codes, doc, |device, _| scalar_memory(device, data, base));
+        self.form(name, codes, doc, move |device| scalar_memory(device, data, base));
     }
 }
 

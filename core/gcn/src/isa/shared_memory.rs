@@ -16,7 +16,8 @@ impl Isa {
         data: &[u16],
         doc: impl Text,
     ) {
-        self.form(name, codes, doc, |device, _| shared_memory(device, addressing, result, data));
+        let data = data.to_vec();
+        self.form(name, codes, doc, move |device| shared_memory(device, addressing, result, &data));
     }
 }
 

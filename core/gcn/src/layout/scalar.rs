@@ -48,7 +48,7 @@ const CLRX_REGISTERS: [Name; 11] = [
 ];
 
 /// An operand of a scalar instruction. Sources fill `ssrc0`, then `ssrc1`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Out32,
     Out64,

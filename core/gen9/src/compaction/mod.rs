@@ -138,7 +138,11 @@ const TWO_SUBREGISTERS: Part = indexed("SubRegIndex", bits(18, 22), bits(48, 52)
 const SECOND_REGISTER: Part = copied("Src1.RegNum", bits(56, 63), 101);
 const SECOND_INDEX: Part = indexed("Src1Index", bits(35, 39), bits(109, 120), &SOURCE);
 static WITH_ONE_REGISTER: Parts = parts![TWO_SUBREGISTERS, SECOND_REGISTER, SECOND_INDEX];
-static WITH_TWO_REGISTERS: Parts = parts![Part { supplies: TWO_SUBREGISTERS.supplies.and(96, 100), ..TWO_SUBREGISTERS }, SECOND_REGISTER, SECOND_INDEX];
+static WITH_TWO_REGISTERS: Parts = parts![
+    Part { supplies: TWO_SUBREGISTERS.supplies.and(96, 100), ..TWO_SUBREGISTERS },
+    SECOND_REGISTER,
+    SECOND_INDEX
+];
 static WITH_IMMEDIATE: Parts = parts![
     TWO_SUBREGISTERS,
     Part { name: "Imm", bits: bits(56, 63).and(35, 39), supplies: bits(96, 127), rule: Rule::SignExtended },
@@ -172,8 +176,8 @@ static NONE: Parts = Parts { list: &[], expand: |_| 0, compact: |_, _| {} };
 impl Part {
     #[inline(always)]
     fn expand(&self, compacted: Word) -> Word {
-        let value = self.bits.get(compacted);
-        self.supplies.place(match self.rule {
+        let value = self.bits.get_unrolled(compacted);
+        self.supplies.place_unrolled(match self.rule {
             Rule::Copied => value,
             Rule::SignExtended => ((value as i64) << (64 - IMMEDIATE_BITS) >> (64 - IMMEDIATE_BITS)) as u64,
             Rule::Indexed(lookup) => lookup.rows[value as usize],
@@ -184,24 +188,26 @@ impl Part {
     fn fit(&self, word: Word, fit: &mut Fit) {
         let bits = self.compact(word);
         fit.compacted |= bits.unwrap_or(0);
-        fit.lost &= !self.supplies.mask();
+        fit.lost &= !self.supplies.place_unrolled(u64::MAX);
         fit.has_misfit |= bits.is_none();
     }
 
     /// The first value that gives these bits of `word`.
     #[inline(always)]
     fn compact(&self, word: Word) -> Option<Word> {
-        let wanted = self.supplies.get(word);
-        Some(self.bits.place(match self.rule {
-            Rule::Copied => wanted,
-            Rule::SignExtended => {
-                (self.supplies.get(self.expand(self.bits.place(wanted))) == wanted).then_some(wanted)?
-            }
-            Rule::Indexed(lookup) => {
-                let used = u64::MAX >> (64 - self.supplies.width());
-                lookup.rows.iter().position(|row| row & used == wanted)? as u64
-            }
-        }))
+        let wanted = self.supplies.get_unrolled(word);
+        Some(
+            self.bits.place_unrolled(match self.rule {
+                Rule::Copied => wanted,
+                Rule::SignExtended => (self.supplies.get_unrolled(self.expand(self.bits.place_unrolled(wanted)))
+                    == wanted)
+                    .then_some(wanted)?,
+                Rule::Indexed(lookup) => {
+                    let used = u64::MAX >> (64 - self.supplies.width());
+                    lookup.rows.iter().position(|row| row & used == wanted)? as u64
+                }
+            }),
+        )
     }
 
     fn misfit(&self, word: Word) -> String {

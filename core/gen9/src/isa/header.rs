@@ -252,7 +252,7 @@ pub fn predicate(row: &Row, control: Field, mask: impl Fn(&'static str) -> Node)
     }
     either![
         seq![control.is(0), Preset::<0>::of(PREDICATE_INVERSE), mask("(W) ")],
-        seq![control.owns("("), mask("W&"), PREDICATE_INVERSE, FLAG, control, control.owns(") ")],
+        phrase(seq![control.owns("("), mask("W&"), PREDICATE_INVERSE, FLAG, control, control.owns(") ")]),
     ]
 }
 
@@ -267,7 +267,7 @@ pub fn condition(row: &Row) -> Node {
     let unused_flag = if row.has(PREDICATE) { optional(seq![PREDICATE_CONTROL.is(0), unused]) } else { unused.into() };
     let test = || seq![Node::Peek("("), CONDITION_MODIFIER, FLAG];
     match row.has(CONDITION) {
-        true => either![seq![CONDITION_MODIFIER.is(0), unused_flag], seq![" ", test()], seq!["[", test(), "]"]],
+        true => either![seq![CONDITION_MODIFIER.is(0), unused_flag], phrase(seq![" ", test()]), seq!["[", test(), "]"]],
         false => unused_flag,
     }
 }

@@ -171,7 +171,8 @@ impl Row {
     }
 }
 
-const GROUPS: [&[Row]; 7] = [movement::ROWS, logic::ROWS, arithmetic::ROWS, float::ROWS, math::ROWS, send::ROWS, flow::ROWS];
+const GROUPS: [&[Row]; 7] =
+    [movement::ROWS, logic::ROWS, arithmetic::ROWS, float::ROWS, math::ROWS, send::ROWS, flow::ROWS];
 
 fn rows() -> impl Iterator<Item = &'static Row> {
     GROUPS.into_iter().flatten()
@@ -215,7 +216,15 @@ impl Syntax {
             let form = |row: &'static Row| {
                 let opcode = Opcode { mask: OPCODE.mask(), value: OPCODE.place(row.opcode.into()) };
                 let syntax = row.template(self, &mut bodies)?;
-                Some(Form { mnemonic: row.mnemonic, variant: "", doc: row.doc, opcode, width: WIDTH, priority: 0, syntax })
+                Some(Form {
+                    mnemonic: row.mnemonic,
+                    variant: "",
+                    doc: row.doc,
+                    opcode,
+                    width: WIDTH,
+                    priority: 0,
+                    syntax,
+                })
             };
             Table::new(rows().filter_map(form).collect())
         })
