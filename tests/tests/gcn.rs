@@ -189,6 +189,14 @@ fn a_code_object_opens_and_its_disassembly_builds_it_again() {
 }
 
 #[test]
+fn a_code_object_imports_only_what_its_source_declares_or_refers_to() {
+    let source = "start: s_nop 0\nsize = . - start\ngone = 1\n.undef gone\n.globl declared\ns_mov_b32 s0, referred@gotpcrel32@lo";
+    let symbols = opscope::inspect(&link("gfx900", source).container.unwrap()).unwrap().symbols;
+    let names: Vec<&str> = symbols.iter().map(|symbol| symbol.name.as_str()).collect();
+    assert_eq!(names, ["start", "size", "_DYNAMIC", "declared", "referred"]);
+}
+
+#[test]
 fn a_descriptor_is_a_record_whose_fields_cover_it() {
     assert!(link("gfx900", &saxpy()).rows.iter().any(|row| row.kind == RowKind::Record && row.size == 64));
     let descriptor = target("gfx900").explain(&saxpy(), Reading::Auto).unwrap().0.pop().unwrap();

@@ -81,12 +81,15 @@ impl Assembler<'_> {
             return self
                 .add_definition(name, Definition { kind, registers: Some(registers?), ..Definition::default() });
         }
-        let definition = RefCell::new(Definition { kind, ..Definition::default() });
+        let (definition, used) = (RefCell::new(Definition { kind, ..Definition::default() }), RefCell::new(Vec::new()));
         let note = |key: &str| {
+            used.borrow_mut().extend(self.dialect.gnu.is_some().then(|| key.to_owned()));
             let Definition { is_deferred, waits_for, .. } = &mut *definition.borrow_mut();
             *is_deferred |= self.is_key_deferred(key);
             match self.symbols.definition(key) {
-                Some(used) => waits_for.extend(used.waits_for.iter().filter(|it| self.symbols.is_pending(it)).cloned()),
+                Some(other) => {
+                    waits_for.extend(other.waits_for.iter().filter(|it| self.symbols.is_pending(it)).cloned())
+                }
                 None => waits_for.extend((key != ".").then(|| key.to_owned())),
             }
             // Any one of them keeps the symbol waiting, and the last to be named is mostly the last to come.
@@ -95,9 +98,7 @@ impl Assembler<'_> {
         };
         let value = Some(self.value_noting(text, &note)?);
         self.add_definition(name, Definition { value, ..definition.into_inner() })?;
-        if self.dialect.gnu.is_some() {
-            self.note_uses(text.text);
-        }
+        self.link_used(&used.into_inner());
         Ok(())
     }
 

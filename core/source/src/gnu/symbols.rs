@@ -18,10 +18,15 @@ impl Assembler<'_> {
 
     /// Gives the symbols in an expression their places in the symbol table, which is in the order of first use.
     pub fn note_uses(&mut self, expression: &str) {
-        let names = RefCell::new(Vec::new());
-        drop(self.evaluate_noting(expression, 0, false, &|name| names.borrow_mut().push(name.to_owned())));
-        for name in names.into_inner().iter().filter(|name| !name.is_empty() && name_length(name) == name.len()) {
-            self.linked_symbol(name);
+        let keys = RefCell::new(Vec::new());
+        drop(self.evaluate_noting(expression, 0, false, &|key| keys.borrow_mut().push(key.to_owned())));
+        self.link_used(&keys.into_inner());
+    }
+
+    /// The same, given the keys that evaluating it has noted. `.` and the names within scopes are no symbols to ELF.
+    pub(crate) fn link_used(&mut self, keys: &[String]) {
+        for key in keys.iter().filter(|key| !matches!(key.as_str(), "" | ".") && name_length(key) == key.len()) {
+            self.linked_symbol(key);
         }
     }
 

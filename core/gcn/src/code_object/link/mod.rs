@@ -10,7 +10,7 @@ use crate::device::Gpu;
 use object::elf::*;
 use opscope_model::wording::quoted;
 use opscope_source::{Fixup, LinkedSymbol, Module, SectionTraits, Value, Visibility};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const SLOTS: &str = ".got";
 const DYNAMIC: &str = ".dynamic";
@@ -79,8 +79,8 @@ pub fn write(gpu: Gpu, module: &Module, producer: &str) -> Result<Vec<u8>, Strin
         visibility: Visibility::Hidden,
         ..LinkedSymbol::default()
     };
-    let mut symbols: Vec<&LinkedSymbol> =
-        module.linkage.symbols.iter().filter(|symbol| is_listed(symbol)).chain([&dynamic]).collect();
+    let mut symbols = listed(module);
+    symbols.push(&dynamic);
     symbols
         .sort_by_key(|symbol| (is_exported(symbol), symbol.visibility != Visibility::Default && !is_exported(symbol)));
     let (entries, names) = table(&symbols, |symbol| linker.place(symbol));
@@ -98,10 +98,19 @@ pub fn write(gpu: Gpu, module: &Module, producer: &str) -> Result<Vec<u8>, Strin
     linker.image.file(version - FIRST_VERSION, gpu.elf_flags())
 }
 
-/// The assembler's own symbols, and labels that start with `.L`, are in no table.
-fn is_listed(symbol: &LinkedSymbol) -> bool {
-    ![".L", ".amdgcn.", ".debug_"].iter().any(|prefix| symbol.name.starts_with(prefix))
-        && (symbol.value.is_some() || is_exported(symbol))
+/// The symbols that go into the file's tables. The assembler's own, and labels that start with `.L`, do not.
+fn listed(module: &Module) -> Vec<&LinkedSymbol> {
+    let referred: BTreeSet<&str> = module.linkage.fixups.iter().map(|fixup| fixup.reference.symbol.as_str()).collect();
+    // A name can be left with no value, as by `.undef`. The loader must not look for it in other files.
+    let is_imported = |symbol: &LinkedSymbol| {
+        let is_declared = *symbol != LinkedSymbol { name: symbol.name.clone(), ..LinkedSymbol::default() };
+        is_exported(symbol) && (is_declared || referred.contains(symbol.name.as_str()))
+    };
+    let is_listed = |symbol: &&LinkedSymbol| {
+        ![".L", ".amdgcn.", ".debug_"].iter().any(|prefix| symbol.name.starts_with(prefix))
+            && (symbol.value.is_some() || is_imported(symbol))
+    };
+    module.linkage.symbols.iter().filter(is_listed).collect()
 }
 
 /// The section of the linked file that a section of the source goes into.
@@ -151,9 +160,8 @@ impl<'a> Linker<'a> {
                 return Err(opscope_model::limits::OUTPUT_TOO_LARGE.to_owned());
             }
         }
-        let symbols = &module.linkage.symbols;
-        let exported = symbols.iter().filter(|symbol| is_listed(symbol) && is_exported(symbol)).collect();
-        let symbols = symbols.iter().map(|symbol| (symbol.name.as_str(), symbol)).collect();
+        let exported = listed(module).into_iter().filter(|symbol| is_exported(symbol)).collect();
+        let symbols = module.linkage.symbols.iter().map(|symbol| (symbol.name.as_str(), symbol)).collect();
         let mut linker = Linker {
             module,
             image: Image(outputs),
