@@ -88,7 +88,7 @@ pub struct Asm {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Emit {
-    /// Addresses, words and source
+    /// Addresses, words, and the source as it is written
     Listing,
     /// Spaced bytes in memory order
     Hex,

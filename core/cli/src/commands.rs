@@ -1,12 +1,9 @@
-use crate::arguments::{Asm, Disasm, Emit, Explain, Info, Link, TargetChoice};
+use crate::arguments::{Asm, Disasm, Emit, Explain, Info, TargetChoice};
 use crate::files::{Input, Output, decode};
-use crate::includes::Includes;
+use crate::includes::{self, Included};
 use crate::report::{self, Sources, Stop};
 use crate::terminal;
-use opscope::playground::{Session, language_of, open_file};
 use opscope::{AssembleOptions, Diagnostic, DisassembleOptions, Reading, Target, Window};
-use opscope_model::link::LONG_LINK;
-use opscope_model::playground::{Opened, Request, Response};
 use opscope_model::wording::list;
 use opscope_model::{build, emit, svg};
 use std::path::Path;
@@ -53,13 +50,15 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         no_rows: !matches!(emit, Emit::Listing),
         defines: &defines,
     });
-    let (assembly, included) = Includes::assemble(&target, &source, options, &asm.folders);
+    let mut sources = Sources::new();
+    let assembly = includes::assemble(&target, &source, options, &asm.folders, |_, file| {
+        if let Included::Source { path, text } = file {
+            sources.insert(path.to_owned(), text.to_owned());
+        }
+    });
     if !assembly.diagnostics.is_empty() {
-        let sources = included
-            .iter()
-            .filter(|file| file.is_source)
-            .map(|file| (file.path.clone(), decode(&file.bytes).into_owned()));
-        report::check(&assembly.diagnostics, &sources.chain([(input.name.clone(), source.to_string())]).collect())?;
+        sources.insert(input.name.clone(), source.to_string());
+        report::check(&assembly.diagnostics, &sources)?;
     }
     if let Some(Input { name, .. }) = into.filter(|_| !output.was_given() && asm.emit.is_none()) {
         report::note(&format!("warning: no cubin is written: add `-o FILE`, or `-o {name}` to change it in place"));
@@ -97,22 +96,18 @@ pub fn disasm(disasm: &Disasm, output: &Output) -> Result<(), Stop> {
         None => target.disassemble(&input.bytes, &options),
     };
     let sources = Sources::from_iter(text.map(|text| (input.name.clone(), text.into_owned())));
-    match result {
-        Ok(disassembly) => {
-            report::note(&format!("read {} as {}, for {}", input.name, disassembly.detected, disassembly.target));
-            report::check(&disassembly.diagnostics, &sources)?;
-            if let Some((wrapping, window)) = &disassembly.wrapping {
-                let length = window.length.map(|length| format!(" --length {length:#x}")).unwrap_or_default();
-                let remedy = format!("`--offset {:#x}{length}` takes the code alone", window.offset);
-                report::check(
-                    &[Diagnostic::warning(format!("this looks like {wrapping}")).with_notes([remedy])],
-                    &sources,
-                )?;
-            }
-            output.write(disassembly.source)
-        }
-        Err(error) => report::check(&[error], &sources),
+    let mut disassembly = match result {
+        Ok(disassembly) => disassembly,
+        Err(error) => return report::check(&[error], &sources),
+    };
+    if let Some((wrapping, window)) = &disassembly.wrapping {
+        let length = window.length.map(|length| format!(" --length {length:#x}")).unwrap_or_default();
+        let remedy = format!("`--offset {:#x}{length}` takes the code alone", window.offset);
+        disassembly.diagnostics.push(Diagnostic::warning(format!("this looks like {wrapping}")).with_notes([remedy]));
     }
+    report::note(&format!("read {} as {}, for {}", input.name, disassembly.detected, disassembly.target));
+    report::check(&disassembly.diagnostics, &sources)?;
+    output.write(disassembly.source)
 }
 
 pub fn explain(explain: &Explain, output: &Output) -> Result<(), Stop> {
@@ -144,37 +139,6 @@ pub fn info(info: &Info, output: &Output) -> Result<(), Stop> {
     let input = Input::read(&info.file)?;
     let container = opscope::inspect(input.text().as_ref().map_or(&input.bytes[..], |text| text.as_bytes()))?;
     output.write(if info.json { to_json(&container)? + "\n" } else { terminal::container(&container) })
-}
-
-pub fn link(link: &Link, output: &Output) -> Result<(), Stop> {
-    let input = Input::read(&link.file)?;
-    let text = input.text();
-    let contents = text.as_ref().map_or(&input.bytes[..], |text| text.as_bytes());
-    let target = choose_target(&link.target, contents)?;
-    let mut state = opscope_model::link::Link {
-        target: target.name(),
-        dialect: Some(target.dialect().to_owned()),
-        ..Default::default()
-    };
-    let opened = match open_file(&target.name(), contents, None)?.filter(|opened| opened.is_container) {
-        Some(opened) => opened,
-        None => Opened::unrecognised(&target.name(), contents, text.is_some()).map_err(Diagnostic::error)?,
-    };
-    state.adopt(opened, &link.file.file_name().unwrap_or_default().to_string_lossy(), contents);
-    state.language = Some(language_of(&state.text));
-    if let Response::Built(view) = Session::default().answer(Request::Build(Box::new(state.clone()))) {
-        state.reading = view.reading;
-    }
-    // The link carries what the source includes, so that it opens whole.
-    let options = build!(AssembleOptions { file_name: &input.name });
-    let (_, included) = Includes::assemble(&target, &state.text, options, &link.folders);
-    state.files.extend(included.into_iter().map(|file| (file.name, file.bytes)));
-
-    let url = format!("{}#{}", link.site, state.to_fragment());
-    let warning =
-        || Diagnostic::warning(format!("the link has {} characters; some programs cut it at {LONG_LINK}", url.len()));
-    report::check((url.len() > LONG_LINK).then(warning).as_slice(), &Sources::new())?;
-    output.write(url + "\n")
 }
 
 pub fn targets(json: bool, output: &Output) -> Result<(), Stop> {

@@ -7,6 +7,7 @@ mod compile;
 mod completions;
 mod files;
 mod includes;
+mod link;
 mod report;
 mod terminal;
 
@@ -25,7 +26,7 @@ fn main() -> ExitCode {
         Command::Info(info) => commands::info(&info, &output),
         Command::Compile(compile) => compile::compile(&compile, &output),
         Command::Run(run) => compile::run(&run, &output),
-        Command::Link(link) => commands::link(&link, &output),
+        Command::Link(link) => link::run(&link, &output),
         Command::Batch(batch) => batch::run(&batch, &output),
         Command::Completions { shell } => output.write(completions::script(shell)),
         Command::Targets { json } => commands::targets(json, &output),

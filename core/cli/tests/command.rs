@@ -108,6 +108,24 @@ fn link_prints_a_url() {
 }
 
 #[test]
+fn link_warns_of_two_different_includes_with_one_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let link = || opscope(&["link", "--arch", "sm_52", folder.path().join("main.s").to_str().unwrap()], "");
+    fs::create_dir(folder.path().join("inner")).unwrap();
+    write("main.s", ".include \"common.s\"\n.include \"inner/part.s\"");
+    write("inner/part.s", ".include \"common.s\"");
+    write("common.s", "NOP");
+    write("inner/common.s", "NOP");
+    let (status, url, warnings) = link();
+    assert_eq!((status, warnings.as_str()), (0, ""));
+    write("inner/common.s", "EXIT");
+    let (status, same_url, warnings) = link();
+    assert_eq!((status, same_url), (0, url));
+    assert!(warnings.starts_with("warning: two different files are included as `common.s`"), "{warnings}");
+}
+
+#[test]
 fn hex_with_a_stray_control_character_is_not_taken_for_raw_code() {
     let (status, _, errors) = opscope(&["disasm", "--arch", "sm_52", "-"], "01 00 87 00 80 07 98 4c\0\n");
     assert!(status == 1 && errors.contains("is not hex"), "{errors}");
