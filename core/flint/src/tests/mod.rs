@@ -1,9 +1,6 @@
 mod errors;
 mod lowering;
 mod meaning;
-mod properties;
-mod random;
-mod samples;
 mod simulator;
 
 use crate::ir::Program;

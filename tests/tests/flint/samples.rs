@@ -1,17 +1,14 @@
 //! Flint's own samples, and the examples.
 
-use crate::{compile, interpret, is_flint, parse, print, simulate};
+use opscope_flint::{compile, interpret, is_flint, parse, print, simulate};
 use opscope_model::compile::NumberType;
+use opscope_tests::entries;
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub fn all() -> Vec<(PathBuf, String)> {
-    let folders =
-        ["../../tests/corpus/flint", "examples"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
-    let mut paths =
-        Vec::from_iter(folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path()));
+    let mut paths = [entries("core/flint/examples"), entries("tests/corpus/flint")].concat();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "flint"));
-    paths.sort();
     assert!(paths.len() >= 6);
     paths.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }

@@ -1,9 +1,8 @@
 //! Random programs mean the same at every stage, and as Gen9 code.
 
 use super::{random, samples};
-use crate::{PASSES, compile, diagnostics, interpret, parse, print, simulate};
-use opscope_family::{Family, Mode};
-use opscope_source::Input;
+use opscope_flint::{PASSES, compile, diagnostics, interpret, parse, print, simulate};
+use opscope_tests::target;
 use std::process::Command;
 
 /// `FLINT_SEEDS` asks for a longer search.
@@ -82,9 +81,9 @@ fn programs(count: u64) -> impl Iterator<Item = String> {
 fn the_assembler_gives_the_same_bytes_with_no_warning() {
     for text in programs(100) {
         let code = compile(&parse(&text).unwrap()).unwrap();
-        let assembled = opscope_gen9::Gen9.assemble(Mode::default(), Input::plain(&code.stage.text));
+        let assembled = target("gen9").assemble(&code.stage.text, &Default::default());
         assert_eq!(assembled.diagnostics, [], "{}", code.stage.text);
-        assert_eq!(assembled.module.sections[0].bytes, code.bytes);
+        assert_eq!(assembled.code, code.bytes);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes random programs that end.
 
-use crate::ir::{Binary, Comparison, Unary, Word};
 use fastrand::Rng;
+use opscope_flint::ir::{Binary, Comparison, Unary, Word};
 
 const REGISTERS: usize = 12;
 const FLAGS: usize = 7;
