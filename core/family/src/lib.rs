@@ -2,11 +2,13 @@
 //!
 //! This crate is internal to opscope and has no stable API.
 
+mod budget;
 mod labels;
 mod scope;
 mod stray;
 mod writer;
 
+pub use budget::Budget;
 pub use labels::Labels;
 pub use scope::{Operands, problem};
 pub use stray::{push_stray_bits, split_stray_bits};

@@ -1,7 +1,7 @@
 //! Writes code as source that assembles to the same bytes.
 
 use crate::control::{BUNDLE_BYTES, DEFAULT_CONTROL, SLOT, WORD_BYTES, is_plausible, slot_bits, with_slot};
-use crate::cubin::{BRX, case_labels, jump_tables};
+use crate::cubin::info::{BRX, case_labels, jump_tables};
 use crate::instruction::{Prefixes, decode};
 use crate::isa::table;
 use crate::level::Sm;

@@ -7,7 +7,8 @@ use crate::device::{Gpu, later_device};
 use object::elf::*;
 use object::read::elf::{FileHeader, Rela, SectionHeader, Sym};
 use object::{LittleEndian as Le, SectionIndex, SymbolIndex};
-use opscope_model::{Diagnostic, limits};
+use opscope_family::Budget;
+use opscope_model::Diagnostic;
 use opscope_source::{
     Binding, Fixup, Kernel, LinkedSymbol, Module, Reference, Section, SectionTraits, Symbol, SymbolKind, Value,
     Visibility,
@@ -15,6 +16,8 @@ use opscope_source::{
 use std::collections::BTreeMap;
 
 pub const OS_HSA: u8 = 64;
+/// What a relocation takes from the budget, besides its symbol's name: its size in the file.
+const RELOCATION_COST: usize = 24;
 const BUNDLE_MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 
 pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
@@ -48,21 +51,16 @@ fn section_label(index: usize) -> String {
 
 fn read(header: &FileHeader64<Le>, bytes: &[u8]) -> Result<Module, Box<dyn std::error::Error>> {
     let (sections, mut module) = (header.sections(Le, bytes)?, Module::default());
-    // Sections and names may overlap, so a small file could otherwise claim any amount of memory.
-    let mut budget = limits::INPUT_BYTES.min(bytes.len().saturating_mul(16));
-    let mut copy = |data: &[u8]| {
-        budget = budget.checked_sub(data.len() + 1).ok_or("its parts add up to far more than the file holds")?;
-        Ok::<_, &str>(data.to_vec())
-    };
-    let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+    let mut budget = Budget::for_copies_of(bytes);
     for (index, section) in sections.iter().enumerate() {
-        let (name, kind) = (text(copy(sections.section_name(Le, section)?)?), section.sh_type(Le));
+        let (name, kind) = (budget.copy_name(sections.section_name(Le, section)?)?, section.sh_type(Le));
         let has = |flag: u32| section.sh_flags(Le) & u64::from(flag) != 0;
-        let stored = if matches!(kind, SHT_PROGBITS | SHT_NOTE) { copy(section.data(Le, bytes)?)? } else { Vec::new() };
+        let stored =
+            if matches!(kind, SHT_PROGBITS | SHT_NOTE) { budget.copy(section.data(Le, bytes)?)? } else { Vec::new() };
         if name == ".comment" {
             let makers =
                 stored.split(|byte| *byte == 0).filter(|maker| !maker.is_empty() && !maker.starts_with(b"Linker: "));
-            module.linkage.makers.extend(makers.map(|maker| text(maker.to_vec())));
+            module.linkage.makers.extend(makers.map(|maker| String::from_utf8_lossy(maker).into_owned()));
         } else if matches!(kind, SHT_PROGBITS | SHT_NOTE | SHT_NOBITS) && name != ".relro_padding" {
             let (is_zeros, is_note, alignment) =
                 (kind == SHT_NOBITS, kind == SHT_NOTE, section.sh_addralign(Le).max(1).ilog2().min(16));
@@ -86,7 +84,7 @@ fn read(header: &FileHeader64<Le>, bytes: &[u8]) -> Result<Module, Box<dyn std::
     for symbol in
         symbols.iter().filter(|symbol| !matches!(symbol.st_type(), STT_SECTION | STT_FILE) && symbol.st_name(Le) != 0)
     {
-        let (name, value) = (text(copy(symbols.symbol_name(Le, symbol)?)?), symbol.st_value(Le));
+        let (name, value) = (budget.copy_name(symbols.symbol_name(Le, symbol)?)?, symbol.st_value(Le));
         let section = Some(usize::from(symbol.st_shndx(Le))).filter(|index| (1..sections.len()).contains(index));
         module.symbols.push(Symbol { name: name.clone(), section, value });
         module.linkage.symbols.push(LinkedSymbol {
@@ -130,10 +128,10 @@ fn read(header: &FileHeader64<Le>, bytes: &[u8]) -> Result<Module, Box<dyn std::
                 (Some((index, offset)), _) => {
                     (labelled.entry(index).or_insert_with(|| section_label(index)).clone(), offset as i64)
                 }
-                (_, Some(symbol)) => (text(copy(symbols.symbol_name(Le, symbol)?)?), addend),
+                (_, Some(symbol)) => (budget.copy_name(symbols.symbol_name(Le, symbol)?)?, addend),
                 _ => return Err("a relocation has no symbol".into()),
             };
-            copy(&[0; 24])?;
+            budget.spend(RELOCATION_COST)?;
             let place =
                 if header.e_type(Le) == ET_REL { Some((section.sh_info(Le) as usize, offset)) } else { locate(offset) };
             let (section, offset) = place.ok_or("a relocation lies in no section")?;

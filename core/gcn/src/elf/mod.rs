@@ -5,7 +5,7 @@ mod read;
 mod record;
 mod write;
 
-pub use read::{Budget, notes};
+pub use read::notes;
 pub use write::{hash_table, note};
 
 pub use object::elf::{

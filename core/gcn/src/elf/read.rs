@@ -2,24 +2,11 @@
 
 use super::record::*;
 use super::*;
+use opscope_family::Budget;
 
-/// Names and sections may overlap, so a small file could otherwise claim any amount of time and memory.
-pub struct Budget(usize);
-
-impl Budget {
-    pub fn for_size(size: usize) -> Budget {
-        Budget(size.saturating_mul(4).saturating_add(1 << 16))
-    }
-
-    pub fn spend(&mut self, size: usize) -> Result<(), String> {
-        self.0 = self.0.checked_sub(size).ok_or("its parts add up to far more than the file holds")?;
-        Ok(())
-    }
-
-    fn name<'a>(&mut self, table: &'a [u8], at: u64) -> Result<Cow<'a, str>, String> {
-        let name = text(table.get(at as usize..).ok_or("a name lies outside its table")?);
-        self.spend(name.len()).map(|()| name)
-    }
+fn name_at<'a>(table: &'a [u8], at: u64, budget: &mut Budget) -> Result<Cow<'a, str>, &'static str> {
+    let name = text(table.get(at as usize..).ok_or("a name lies outside its table")?);
+    budget.spend(name.len()).map(|()| name)
 }
 
 impl<'a> Elf<'a> {
@@ -53,7 +40,7 @@ impl<'a> Elf<'a> {
         let mut budget = Budget::for_size(bytes.len());
         for [name, kind, flags, address, offset, size, link, info, alignment, entry_size] in SECTION.read(is_64, table)
         {
-            let (name, kind) = (budget.name(names, name)?, kind as u32);
+            let (name, kind) = (name_at(names, name, &mut budget)?, kind as u32);
             let (stored, unstored) = match kind {
                 SHT_NOBITS => (&[][..], size),
                 _ => (slice(bytes, offset, size, &format!("the section {}", quoted(&name)))?, 0),
@@ -71,7 +58,8 @@ impl<'a> Elf<'a> {
         let names = &self.sections.get(table.link as usize).ok_or("its symbols have no table of names")?.bytes;
         let mut budget = Budget::for_size(names.len() + table.bytes.len());
         let symbol = |[name, value, size, info, other, section]: [u64; 6]| {
-            let (name, binding, kind) = (budget.name(names, name)?.into_owned(), info as u8 >> 4, info as u8 & 15);
+            let (name, binding, kind) =
+                (name_at(names, name, &mut budget)?.into_owned(), info as u8 >> 4, info as u8 & 15);
             Ok(Symbol { name, value, size, binding, kind, other: other as u8, section: section as usize })
         };
         SYMBOL.read(self.is_64, &table.bytes).map(symbol).collect()

@@ -3,7 +3,7 @@
 use super::ending::{Targets, ending};
 use super::{CONTROL_WORD_TARGETS, REUSE_AS_WRITTEN};
 use crate::control::{BUNDLE_BYTES, SLOT, WORD_BYTES, instruction_offsets, read_instruction};
-use crate::cubin::{Parameter, parameters};
+use crate::cubin::info::{Parameter, parameters};
 use crate::disassemble::{Code, code_sections};
 use crate::dump::END_MARKS;
 use crate::level::Sm;

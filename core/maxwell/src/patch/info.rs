@@ -1,7 +1,7 @@
 //! Brings the records of `.nv.info` sections up to date.
 
 use super::code::{BLOCK_INDEX, Code};
-use crate::cubin::{EIATTR_INDIRECT_BRANCH_TARGETS, EIFMT_SVAL, Indirect, Record, records, two_words, words};
+use crate::cubin::info::{EIATTR_INDIRECT_BRANCH_TARGETS, EIFMT_SVAL, Indirect, Record, records, two_words, words};
 use std::collections::BTreeMap;
 
 const EIFMT_NVAL: u8 = 1;

@@ -2,7 +2,7 @@
 
 use super::code::{Code, as_target};
 use crate::control::{WORD_BYTES, write_instruction};
-use crate::cubin::{Indirect, case_labels, jump_tables, words};
+use crate::cubin::info::{Indirect, case_labels, jump_tables, words};
 use crate::timing::Step;
 use opscope_encoding::{Bits, bits};
 use opscope_model::Diagnostic;

@@ -10,6 +10,7 @@ use crate::clrx::formats::opencl::outer::{Parts, TEXT};
 use crate::clrx::formats::program::Platform;
 use crate::clrx::formats::source::Text;
 use crate::elf::*;
+use opscope_family::Budget;
 use opscope_model::wording::quoted;
 use opscope_source::Module;
 use std::ops::Range;

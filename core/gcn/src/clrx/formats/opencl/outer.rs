@@ -2,6 +2,7 @@
 
 use crate::clrx::formats::source::{Text, string};
 use crate::elf::*;
+use opscope_family::Budget;
 use opscope_model::wording::quoted;
 use std::collections::BTreeMap;
 
