@@ -27,6 +27,13 @@ pub struct Level {
     pub aliases: &'static [&'static str],
 }
 
+/// Whether `typed` is this name or one of its aliases. Underscores and dashes make no difference.
+pub fn is_spelling_of(typed: &str, name: &str, aliases: &[&str]) -> bool {
+    let bare = |name: &str| name.replace(['_', '-'], "");
+    let typed = bare(typed);
+    bare(name) == typed || aliases.contains(&typed.as_str())
+}
+
 /// What to assemble for, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mode {
@@ -92,8 +99,7 @@ pub trait Family: Sync {
 
     /// The mode for a name in lower case with no spaces, or `None` if it is not one of this family's.
     fn find_target(&self, name: &str) -> Option<Result<Mode, Diagnostic>> {
-        let bare = |name: &str| name.replace(['_', '-'], "");
-        let is_named = |level: &Level| bare(level.name) == bare(name) || level.aliases.contains(&bare(name).as_str());
+        let is_named = |level: &Level| is_spelling_of(name, level.name, level.aliases);
         Some(Ok(Mode { level: self.levels().iter().position(is_named)?, ..Mode::default() }))
     }
 
@@ -178,7 +184,9 @@ pub trait Family: Sync {
     fn read_listing(&self, mode: Mode, text: &str) -> Option<Result<Module, Diagnostic>>;
 
     /// Assembles with no framing, so that one line gives a lone instruction at address 0.
-    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled;
+    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
+        self.assemble(mode, input)
+    }
 
     /// Decodes a lone instruction at address 0.
     fn decode(&self, mode: Mode, bytes: &[u8]) -> Result<String, Diagnostic>;

@@ -1,6 +1,6 @@
 //! The devices, their ISA levels and their features.
 
-use opscope_family::{Level, Mode};
+use opscope_family::{Level, Mode, is_spelling_of};
 use opscope_model::Diagnostic;
 use opscope_model::wording::quoted;
 
@@ -162,10 +162,8 @@ impl Gpu {
     /// Reads `gfx900`, `hawaii` or `gfx906:sramecc+:xnack-`, with or without a triple in front.
     pub fn find(name: &str) -> Option<Result<Gpu, Diagnostic>> {
         let mut parts = without_triple(name).split(':');
-        let bare = |name: &str| name.replace(['_', '-'], "");
-        let wanted = bare(parts.next()?);
-        let device =
-            DEVICES.iter().find(|each| bare(each.name) == wanted || each.aliases.contains(&wanted.as_str()))?;
+        let wanted = parts.next()?;
+        let device = DEVICES.iter().find(|each| is_spelling_of(wanted, each.name, each.aliases))?;
         Some(parts.try_fold(Gpu { device, settings: [None; 2] }, Gpu::with_feature))
     }
 

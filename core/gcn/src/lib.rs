@@ -130,10 +130,6 @@ impl Family for Gcn {
         assemble::assemble(gpu_for(mode, dialect::named_targets(input.text).next()), input)
     }
 
-    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
-        self.assemble(mode, input)
-    }
-
     fn disassemble(&self, mode: Mode, module: &Module, kernel: Option<usize>, annotate: bool) -> Listing {
         // Only CLRX's language can describe its containers.
         if mode.dialect == clrx::DIALECT || (kernel.is_none() && clrx::formats::NAMES.contains(&module.format)) {

@@ -2,7 +2,7 @@
 
 use crate::instruction::Bytes;
 use opscope_model::playground::Style;
-use opscope_model::{Diagnostic, RowKind, hex_words, limits};
+use opscope_model::{Diagnostic, hex_words, limits};
 use opscope_source::{Assembler, Kernel, Module, Problem, Statement};
 
 /// A line of llvm-objdump's that is not an instruction.
@@ -109,8 +109,8 @@ impl ListingState {
             (Some(Heading::Symbol(Some(address), _)), _) => {
                 let start = *self.base.get_or_insert(address.wrapping_sub(assembler.offset() as u64));
                 let size = address.saturating_sub(start).saturating_sub(assembler.offset() as u64);
-                if let Some(span) = zeros.filter(|span| size > 0 && assembler.has_room(size.into(), *span)) {
-                    assembler.emit(RowKind::Data, "data", &vec![0; size as usize], Some(span), Vec::new());
+                if let Some(span) = zeros {
+                    assembler.emit_data(span, &[0], size);
                 }
             }
             (_, Some(span)) => {

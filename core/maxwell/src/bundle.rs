@@ -6,6 +6,9 @@ use opscope_source::{Assembler, Problem, Span};
 
 pub const NOP: u64 = 0x50b0_0000_0007_0f00;
 
+/// An instruction's name, word and slot.
+pub type Padding = (&'static str, u64, u64);
+
 #[derive(Default)]
 pub struct Bundler {
     /// The offset and the value of the current section's last control word.
@@ -62,10 +65,16 @@ impl Bundler {
     /// Adds NOPs until the offset is a multiple of `alignment`.
     pub fn align(&mut self, assembler: &mut Assembler, alignment: usize, source: Span) -> Result<(), Problem> {
         while !assembler.offset().is_multiple_of(alignment) {
-            self.reserve(assembler, source)?;
-            self.set_slot(assembler, DEFAULT_SLOT);
-            assembler.emit(RowKind::Padding, "NOP", &NOP.to_le_bytes(), None, Vec::new());
+            self.pad(assembler, ("NOP", NOP, DEFAULT_SLOT), source)?;
         }
+        Ok(())
+    }
+
+    /// Adds an instruction that has no line of its own. `source` is the line to blame if it has no place.
+    pub fn pad(&mut self, assembler: &mut Assembler, (name, word, slot): Padding, source: Span) -> Result<(), Problem> {
+        self.reserve(assembler, source)?;
+        self.set_slot(assembler, slot);
+        assembler.emit(RowKind::Padding, name, &word.to_le_bytes(), None, Vec::new());
         Ok(())
     }
 }

@@ -71,20 +71,14 @@ impl Target {
     /// ```
     pub fn assemble(&self, source: &str, options: &AssembleOptions) -> Assembly {
         let mut assembled = self.run_assembler(source, options);
-        let first_error = assembled.diagnostics.iter_mut().find(|each| each.is_error());
-        let is_clean = first_error.is_none();
-        if let Some(error) = first_error {
-            let other = self.family.dialect_of(source).filter(|dialect| *dialect != self.dialect());
-            error.notes.extend(other.map(|dialect| format!("this looks like source in the dialect `{dialect}`")));
-        }
-        let format = options.format.unwrap_or(assembled.module.format);
-        let container = (is_clean && options.into.is_none() && !matches!(format, "" | "raw"))
-            .then(|| self.write(&assembled.module, format, options.producer));
-        let container = container.transpose().unwrap_or_else(|error| {
-            assembled.diagnostics.push(error);
-            None
-        });
-        let container = container.or_else(|| self.patch(&mut assembled, options));
+        let container = match assembled.diagnostics.iter_mut().find(|each| each.is_error()) {
+            Some(error) => {
+                let other = self.family.dialect_of(source).filter(|dialect| *dialect != self.dialect());
+                error.notes.extend(other.map(|dialect| format!("this looks like source in the dialect `{dialect}`")));
+                None
+            }
+            None => self.container(&mut assembled, options),
+        };
         let rows = if options.no_rows { Vec::new() } else { assembled.rows };
         let mut assembly = self.flatten(&assembled.module, rows, assembled.diagnostics);
         assembly.container = container;
@@ -111,6 +105,17 @@ impl Target {
         let mut assembled = self.family.assemble(mode, input);
         assembled.diagnostics.extend(self.disagreement(&self.family.named_targets(text)));
         assembled
+    }
+
+    /// The file that the options or the source ask for, if any. Its problems join the diagnostics.
+    fn container(&self, assembled: &mut Assembled, options: &AssembleOptions) -> Option<Vec<u8>> {
+        let Assembled { module, diagnostics, .. } = assembled;
+        let file = match (options.into, options.format.unwrap_or(module.format)) {
+            (Some(into), _) => self.family.patch(self.mode, into, module, options.kernel, diagnostics),
+            (None, "" | "raw") => return None,
+            (None, format) => self.write(module, format, options.producer),
+        };
+        file.map_err(|error| diagnostics.push(error)).ok()
     }
 
     pub(crate) fn write(&self, module: &Module, format: &str, producer: Option<&str>) -> Result<Vec<u8>, Diagnostic> {

@@ -1,13 +1,10 @@
 use crate::hex::{self, Hex};
 use crate::{Target, families};
 use opscope_family::Family;
-use opscope_model::wording::{count, did_you_mean, list, quoted};
+use opscope_model::wording::{count, quoted};
 use opscope_model::{ContainerInfo, Diagnostic, Disassembly, ELF_MAGIC, Reading, UNKNOWN_ELF, Window, build, limits};
 use opscope_source::{Clean, Module};
 use std::collections::BTreeSet;
-
-/// Longer lists of kernels are left to [`inspect`].
-const KERNELS_LISTED: usize = 8;
 
 /// Settings for [`Target::disassemble`]. Start from the default and set what you need.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,10 +58,10 @@ impl Target {
     /// ```
     pub fn disassemble(&self, bytes: &[u8], options: &DisassembleOptions) -> Result<Disassembly, Diagnostic> {
         match if options.reading == Reading::Raw { None } else { open(bytes)? } {
-            Some((family, module)) if family.name() == self.family.name() => self.disassemble_module(&module, options),
+            Some((family, module)) if self.is_of(family) => self.disassemble_module(&module, options),
             Some((_, module)) => {
                 let (format, target) = (module.format, module.target.unwrap_or_default());
-                let is_own = Target::new(&target).is_ok_and(|named| named.family.name() == self.family.name());
+                let is_own = Target::new(&target).is_ok_and(|named| named.is_of(self.family));
                 let cause = if is_own {
                     "opscope does not read this kind of file for it".to_owned()
                 } else {
@@ -133,7 +130,13 @@ impl Target {
         }
         // Another level of the family may read it, with a warning; a GPU that opscope does not know may not.
         module.target.as_deref().map(Target::new).transpose()?;
-        let kernel = options.kernel.map(|name| find_kernel(module, name)).transpose()?;
+        let find = |name: &str| {
+            let missing = |notes| {
+                Diagnostic::error(format!("this {} has no kernel {}", module.format, quoted(name))).with_notes(notes)
+            };
+            module.find_kernel(name).map_err(missing)
+        };
+        let kernel = options.kernel.map(find).transpose()?;
         let detected = match module.kernels.len() {
             0 => format!("{} {}", article(module.format), module.format),
             kernels => format!("{} {} with {}", article(module.format), module.format, count(kernels, "kernel")),
@@ -189,13 +192,4 @@ fn cut(bytes: &[u8], window: Window) -> Result<&[u8], Diagnostic> {
     window
         .length
         .map_or(Ok(rest), |length| rest.get(..size(length)).ok_or_else(|| past_end("length", length, rest.len())))
-}
-
-fn find_kernel(module: &Module, name: &str) -> Result<usize, Diagnostic> {
-    let names: Vec<&str> = module.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
-    names.iter().position(|each| *each == name).ok_or_else(|| {
-        let known = (1..=KERNELS_LISTED).contains(&names.len()).then(|| format!("it has {}", list(&names, "and")));
-        let error = Diagnostic::error(format!("this {} has no kernel {}", module.format, quoted(name)));
-        error.with_notes(did_you_mean(name, names.iter().copied())).with_notes(known)
-    })
 }

@@ -31,7 +31,7 @@ mod compile;
 mod disassemble;
 mod explain;
 mod hex;
-mod patch;
+
 #[doc(hidden)]
 pub mod playground;
 mod target;

@@ -90,9 +90,13 @@ impl Target {
         })
     }
 
+    pub(crate) fn is_of(&self, family: &dyn Family) -> bool {
+        self.family.name() == family.name()
+    }
+
     /// A warning if the input names targets, and this level is not among them.
     pub(crate) fn disagreement(&self, named: &[String]) -> Option<Diagnostic> {
-        let is_same = |other: Target| other.family.name() == self.family.name() && other.mode.level == self.mode.level;
+        let is_same = |other: Target| other.is_of(self.family) && other.mode.level == self.mode.level;
         let first = named.first().filter(|_| !named.iter().any(|name| Target::new(name).is_ok_and(is_same)))?;
         Some(Diagnostic::warning(format!("the input is for {}, but is read as {}", quoted(first), self.name())))
     }

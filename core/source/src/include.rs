@@ -57,7 +57,11 @@ impl Pass<'_, '_, '_> {
             .map(|(argument, default)| self.assembler.number_or(argument, default, 0..=i64::MAX.into()));
         if let Contents::Bytes(bytes) = self.read(name, true)? {
             let (start, size) = (skipped?, bytes.len() as i128);
-            self.assembler.emit_data(whole, &bytes[start.min(size) as usize..(start + count?).min(size) as usize], 1);
+            self.assembler.emit_data(
+                whole.span,
+                &bytes[start.min(size) as usize..(start + count?).min(size) as usize],
+                1,
+            );
         }
         Ok(())
     }

@@ -1,8 +1,12 @@
 //! One model of code and data for what is assembled and what is read from a container.
 
 use crate::Linkage;
+use opscope_model::wording::{did_you_mean, list};
 use opscope_model::{ContainerInfo, KernelInfo, Resource, SectionInfo, SymbolInfo, build};
 use std::ops::Range;
+
+/// A longer list of kernels is left to `opscope info`.
+const KERNELS_LISTED: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Module {
@@ -76,6 +80,19 @@ impl Module {
     pub fn bare(bytes: Vec<u8>, base: u64) -> Module {
         let section = Section { name: ".text".to_owned(), is_code: true, base, bytes, unstored: 0 };
         Module { sections: vec![section], ..Module::default() }
+    }
+
+    /// The index of the kernel of this name. The error is the notes that may help to find it.
+    pub fn find_kernel(&self, name: &str) -> Result<usize, Vec<String>> {
+        let names = || self.kernels.iter().map(|kernel| kernel.name.as_str());
+        let notes = || did_you_mean(name, names()).into_iter().chain(self.kernels_note()).collect();
+        names().position(|each| each == name).ok_or_else(notes)
+    }
+
+    /// A note that names the kernels, unless there are too many.
+    pub fn kernels_note(&self) -> Option<String> {
+        let names: Vec<&str> = self.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
+        (1..=KERNELS_LISTED).contains(&names.len()).then(|| format!("it has {}", list(&names, "and")))
     }
 
     pub fn info(&self) -> ContainerInfo {

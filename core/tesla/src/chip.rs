@@ -1,7 +1,7 @@
 //! The targets, and what each adds to the first G80.
 
 use opscope_encoding::{Bits, Word, bits};
-use opscope_family::{Level, Mode};
+use opscope_family::{Level, Mode, is_spelling_of};
 
 const TITLE: &str = "NVIDIA Tesla";
 const SM_12: usize = 2;
@@ -104,10 +104,8 @@ impl From<Mode> for Chip {
 
 /// The mode for a name in lower case with no spaces.
 pub fn find(name: &str) -> Option<Mode> {
-    let bare = name.replace(['_', '-'], "");
-    let is_level = |level: &Level| level.name.replace('_', "") == bare;
-    let level = LEVELS.iter().position(|level| is_level(level) || level.aliases.contains(&bare.as_str()))?;
-    let is_gt215 = level == SM_12 && !["sm12", "mcp77", "mcp79"].contains(&bare.as_str());
+    let level = LEVELS.iter().position(|level| is_spelling_of(name, level.name, level.aliases))?;
+    let is_gt215 = level == SM_12 && !is_spelling_of(name, "sm_12", &["mcp77", "mcp79"]);
     Some(Mode { level, variant: is_gt215.into(), ..Mode::default() })
 }
 

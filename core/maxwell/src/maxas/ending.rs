@@ -1,6 +1,6 @@
 //! What follows a kernel's last line: a branch to itself, then NOPs up to a multiple of 64 bytes.
 
-use crate::bundle::NOP;
+use crate::bundle::{NOP, Padding};
 use crate::control::{BUNDLE_BYTES, DEFAULT_SLOT, WORD_BYTES};
 use crate::dump::END_MARKS;
 
@@ -18,8 +18,8 @@ pub enum Targets {
     ControlWords,
 }
 
-/// The name, word and slot of each instruction of an ending that starts at `offset`.
-pub fn ending(offset: usize, targets: Targets) -> impl Iterator<Item = (&'static str, u64, u64)> {
+/// The instructions of an ending that starts at `offset`.
+pub fn ending(offset: usize, targets: Targets) -> impl Iterator<Item = Padding> {
     let starts_bundle = offset % BUNDLE_BYTES <= WORD_BYTES;
     let branch = END_MARKS[usize::from(starts_bundle && targets == Targets::ControlWords)];
     let after = offset + WORD_BYTES * (1 + usize::from(offset.is_multiple_of(BUNDLE_BYTES)));

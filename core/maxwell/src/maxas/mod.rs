@@ -26,7 +26,7 @@ use crate::signs::header_value;
 use ending::{Targets, ending};
 use kernel::{Kernel, Note};
 use names::{Names, expand};
-use opscope_model::{Diagnostic, RowKind};
+use opscope_model::Diagnostic;
 use opscope_source::{Assembled, Assembler, Backend, Dialect, Input, Problem, Resolver, Span, Statement};
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
@@ -148,12 +148,11 @@ impl Backend for Maxas<'_> {
                 self.define(assembler, statement, *tag == REGISTER_MAPPING)
             }
             _ => {
-                let result = self.before_label(assembler, statement);
-                result.err().into_iter().for_each(|problem| assembler.report(problem));
+                self.before_label(assembler, statement).unwrap_or_else(|problem| assembler.report(problem));
                 return false;
             }
         };
-        result.err().into_iter().for_each(|problem| assembler.report(problem));
+        result.unwrap_or_else(|problem| assembler.report(problem));
         true
     }
 
@@ -242,14 +241,9 @@ impl Backend for Maxas<'_> {
         if let Some(bundler) = self.base.bundler.as_mut().filter(|_| !lacks_ending)
             && let Some(last) = lines.last()
         {
-            for (name, word, slot) in ending(assembler.offset(), targets) {
-                if let Err(problem) = bundler.reserve(assembler, last.span) {
-                    assembler.report(problem);
-                    break;
-                }
-                bundler.set_slot(assembler, slot);
-                assembler.emit(RowKind::Padding, name, &word.to_le_bytes(), None, Vec::new());
-            }
+            let added =
+                ending(assembler.offset(), targets).try_for_each(|each| bundler.pad(assembler, each, last.span));
+            added.unwrap_or_else(|problem| assembler.report(problem));
         }
         self.base.finish(assembler);
         let registers = &self.known.get(self.findings.names.borrow().len()).unwrap_or(&names).registers;

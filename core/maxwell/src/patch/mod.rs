@@ -14,12 +14,9 @@ use elf::*;
 use object::elf::{SHT_REL, SHT_RELA, SHT_SYMTAB, STT_FUNC};
 use opscope_encoding::codec::Site;
 use opscope_model::Diagnostic;
-use opscope_model::wording::{did_you_mean, list, quoted};
+use opscope_model::wording::quoted;
 use opscope_source::{Kernel, Module, Section};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// Longer lists of kernels are left to `opscope info`.
-const KERNELS_LISTED: usize = 8;
 
 pub fn patch(
     sm: Sm,
@@ -74,17 +71,15 @@ fn pair_up<'a>(
     cubin: &'a Module,
     chosen: Option<&str>,
 ) -> Result<Vec<(usize, &'a Kernel)>, Diagnostic> {
-    let names: Vec<&str> = cubin.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
-    let known = || (1..=KERNELS_LISTED).contains(&names.len()).then(|| format!("it has {}", list(&names, "and")));
     let find = |name: Option<&str>| match (name, &cubin.kernels[..]) {
         (None, [only]) => Ok(only),
-        (None, _) => {
-            Err(Diagnostic::error("the source does not name its kernel, so `--kernel` is needed").with_notes(known()))
+        (None, _) => Err(Diagnostic::error("the source does not name its kernel, so `--kernel` is needed")
+            .with_notes(cubin.kernels_note())),
+        (Some(name), kernels) => {
+            let missing =
+                |notes| Diagnostic::error(format!("the cubin has no kernel {}", quoted(name))).with_notes(notes);
+            cubin.find_kernel(name).map(|index| &kernels[index]).map_err(missing)
         }
-        (Some(name), kernels) => kernels.iter().find(|kernel| kernel.name == name).ok_or_else(|| {
-            let error = Diagnostic::error(format!("the cubin has no kernel {}", quoted(name)));
-            error.with_notes(did_you_mean(name, names.iter().copied())).with_notes(known())
-        }),
     };
     let sections =
         source.sections.iter().enumerate().filter(|(_, section)| section.is_code && !section.bytes.is_empty());

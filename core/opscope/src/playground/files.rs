@@ -98,9 +98,7 @@ impl Current<'_> {
 pub fn open_file(chosen: &str, bytes: &[u8], kernel: Option<String>) -> Result<Option<Opened>, Diagnostic> {
     let chosen = Target::new(chosen).ok();
     let of_family = |family: &'static dyn opscope_family::Family| {
-        chosen
-            .filter(|target| target.family.name() == family.name())
-            .unwrap_or(Target { family, mode: Mode::default() })
+        chosen.filter(|target| target.is_of(family)).unwrap_or(Target { family, mode: Mode::default() })
     };
     let opened = |target: Target, text: String, kernel, is_container| {
         let dialect = target.family.dialect_of(&text).map(str::to_owned);

@@ -1,7 +1,7 @@
 //! Numbers, floats and strings.
 
 use crate::literal::radix_and_digits;
-use crate::{Assembler, Backend, Problem, Statement};
+use crate::{Assembler, Backend, Problem, Span, Statement};
 use half::f16;
 use opscope_model::RowKind;
 use opscope_model::wording::{quoted, signed_hex};
@@ -15,10 +15,10 @@ pub(super) enum Float {
 
 impl Assembler<'_> {
     /// Stores `bytes`, `count` times over.
-    pub(crate) fn emit_data(&mut self, whole: Statement, bytes: &[u8], count: u64) {
+    pub fn emit_data(&mut self, span: Span, bytes: &[u8], count: u64) {
         let size = u128::from(count) * bytes.len() as u128;
-        if size > 0 && self.has_room(size, whole.span) {
-            self.emit(RowKind::Data, "data", &bytes.repeat(count as usize), Some(whole.span), Vec::new());
+        if size > 0 && self.has_room(size, span) {
+            self.emit(RowKind::Data, "data", &bytes.repeat(count as usize), Some(span), Vec::new());
         }
     }
 
@@ -68,7 +68,7 @@ fn each(
         });
         bytes.extend(&number.to_le_bytes()[..size]);
     }
-    assembler.emit_data(whole, &bytes, 1);
+    assembler.emit_data(whole.span, &bytes, 1);
     Ok(())
 }
 
@@ -155,7 +155,7 @@ pub(super) fn strings(
     for string in rest.arguments().iter().filter(|string| !string.text.is_empty() || !assembler.dialect.is_clrx) {
         string.string()?.iter().chain(end).for_each(|byte| bytes.extend(&u64::from(*byte).to_le_bytes()[..width]));
     }
-    assembler.emit_data(whole, &bytes, 1);
+    assembler.emit_data(whole.span, &bytes, 1);
     Ok(())
 }
 
@@ -175,6 +175,6 @@ pub(super) fn leb128(
         }
         bytes.push(number as u8 & 0x7f);
     }
-    assembler.emit_data(whole, &bytes, 1);
+    assembler.emit_data(whole.span, &bytes, 1);
     Ok(())
 }

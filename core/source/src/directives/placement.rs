@@ -19,7 +19,7 @@ impl Assembler<'_> {
             Some(offset) => {
                 *offset = (*offset as i64).wrapping_add(count.wrapping_mul(fill.len() as u64) as i64).into()
             }
-            None => self.emit_data(whole, fill, count),
+            None => self.emit_data(whole.span, fill, count),
         }
     }
 
@@ -139,7 +139,7 @@ pub(crate) fn move_to(assembler: &mut Assembler, whole: Statement, place: Statem
     }
     let now = if value.section.is_some() { here.number } else { assembler.position() };
     let backwards = |_| Problem::error(place.span, format!("this would move back from {}", signed_hex(now)));
-    assembler.emit_data(whole, &[fill], u64::try_from(value.number - now).map_err(backwards)?);
+    assembler.emit_data(whole.span, &[fill], u64::try_from(value.number - now).map_err(backwards)?);
     Ok(())
 }
 

@@ -3,7 +3,6 @@
 use crate::directives::LARGEST_ALIGNMENT;
 use crate::lexer::name_length;
 use crate::{Assembler, Binding, ExpressionError, Fixup, LinkedSymbol, Problem, Reference, Statement, SymbolKind};
-use opscope_model::RowKind;
 use std::cell::RefCell;
 
 impl Assembler<'_> {
@@ -143,9 +142,7 @@ pub(super) fn common(assembler: &mut Assembler, whole: Statement, rest: Statemen
     assembler.enter_elf_section(".bss", None, "");
     assembler.align(power, None, usize::MAX, whole.span);
     let defined = assembler.define(name, assembler.here(), true);
-    if assembler.has_room(size.into(), whole.span) {
-        assembler.emit(RowKind::Data, "data", &vec![0; size as usize], Some(whole.span), Vec::new());
-    }
+    assembler.emit_data(whole.span, &[0], size);
     assembler.return_to_section(section);
     defined
 }

@@ -13,7 +13,6 @@ use crate::cubin;
 use crate::listing::{self, Listed};
 use blocks::{Blocks, Braces};
 use directives::DIRECTIVES;
-use opscope_model::RowKind;
 use opscope_model::playground::Style;
 use opscope_source::{
     Assembled, Assembler, Backend, Clean, Dialect, Input, Operator, Problem, Span, Statement, without_comments,
@@ -201,10 +200,8 @@ impl Tesla {
         if self.job != Job::ListedHex && !text.text.is_empty() {
             return self.place(assembler, text, Origin::Decuda(Some(&listed.bytes)));
         }
-        if assembler.has_room(listed.bytes.len() as u128, line.span) {
-            self.pairing.data();
-            assembler.emit(RowKind::Data, "data", &listed.bytes, Some(line.span), Vec::new());
-        }
+        self.pairing.data();
+        assembler.emit_data(line.span, &listed.bytes, 1);
         Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! A pseudo-op as it was written, and the kinds of argument that the formats take.
 
-use opscope_model::RowKind;
 use opscope_model::wording::{count, did_you_mean, list, quoted, signed_hex};
 use opscope_source::{Assembler, Problem, Statement};
 use std::ops::RangeInclusive;
@@ -67,9 +66,7 @@ impl<'a> PseudoOp<'a> {
     /// Puts its arguments into the current section as 32-bit numbers.
     pub fn emit_words(&self, assembler: &mut Assembler, allowed: RangeInclusive<usize>) -> Result<(), Problem> {
         let bytes = crate::elf::words(&self.words(assembler, allowed)?);
-        if !bytes.is_empty() && assembler.has_room(bytes.len() as u128, self.whole.span) {
-            assembler.emit(RowKind::Data, "data", &bytes, Some(self.whole.span), Vec::new());
-        }
+        assembler.emit_data(self.whole.span, &bytes, 1);
         Ok(())
     }
 }
