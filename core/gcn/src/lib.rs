@@ -74,7 +74,7 @@ impl Family for Gcn {
     fn target_name(&self, mode: Mode) -> String {
         let (gpu, chip) = (Gpu::from(mode), Chip::of(mode));
         let is_finer = mode.dialect == clrx::DIALECT && chip != Chip::of(gpu.mode());
-        if is_finer { chip.name().to_ascii_lowercase() } else { gpu.name() }
+        if is_finer { chip.target_name() } else { gpu.name() }
     }
 
     fn dialects(&self) -> &'static [&'static str] {

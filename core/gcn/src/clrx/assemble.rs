@@ -147,7 +147,7 @@ impl Backend for Clrx<'_> {
     }
 
     fn finish(&mut self, assembler: &mut Assembler) {
-        assembler.module.target = Some(self.formats.chip().name().to_ascii_lowercase());
+        assembler.module.target = Some(self.formats.chip().target_name());
         self.formats.finish(assembler);
     }
 }

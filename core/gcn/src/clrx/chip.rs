@@ -74,8 +74,13 @@ impl Chip {
         CHIPS[self as usize].1.split(' ').next().unwrap_or("")
     }
 
+    /// As `--arch` and containers spell it.
+    pub fn target_name(self) -> String {
+        self.name().to_ascii_lowercase()
+    }
+
     pub fn gpu(self) -> Gpu {
-        Gpu::find(&self.name().to_ascii_lowercase()).and_then(Result::ok).unwrap_or(Mode::default().into())
+        Gpu::find(&self.target_name()).and_then(Result::ok).unwrap_or(Mode::default().into())
     }
 
     /// 0 to 4, for GCN 1.0, 1.1, 1.2, 1.4 and 1.4.1.

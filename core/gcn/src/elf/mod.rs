@@ -39,11 +39,6 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default())
 }
 
-/// Gives a section that [`Elf::describe`] added its instructions.
-pub fn fill_with_code(section: &mut opscope_source::Section, code: &[u8]) {
-    (section.is_code, section.bytes, section.unstored) = (true, code.to_vec(), 0);
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Elf<'a> {
     pub is_64: bool,
@@ -177,8 +172,8 @@ impl<'a> Elf<'a> {
         self.sections.iter().enumerate().filter(is_other).map(|(_, section)| section).collect()
     }
 
-    /// Adds the names and sizes of its sections, after `prefix`, and its symbols. Gives the index of its first section.
-    pub fn describe(&self, prefix: &str, module: &mut Module) -> usize {
+    /// Adds the names and sizes of its sections, after `prefix`, and its symbols.
+    pub fn describe(&self, prefix: &str, module: &mut Module) {
         let first = module.sections.len();
         for section in &self.sections {
             let name = if section.name.is_empty() { String::new() } else { format!("{prefix}{}", section.name) };
@@ -188,7 +183,16 @@ impl<'a> Elf<'a> {
             let section = (1..self.sections.len()).contains(&section).then_some(first + section);
             module.symbols.extend((!name.is_empty()).then_some(opscope_source::Symbol { name, section, value }));
         }
-        first
+    }
+
+    /// The same, with the bytes of the section `code` as instructions. Gives that section's index in the module.
+    pub fn describe_with_code(&self, prefix: &str, code: &str, module: &mut Module) -> Option<usize> {
+        let first = module.sections.len();
+        self.describe(prefix, module);
+        let index = first + self.find(code)?;
+        let section = &mut module.sections[index];
+        (section.is_code, section.bytes, section.unstored) = (true, self.content(code).to_vec(), 0);
+        Some(index)
     }
 
     pub fn header_size(&self) -> u64 {

@@ -3,6 +3,7 @@
 use super::program::{Context, Owner, Role};
 use super::pseudo_op::PseudoOp;
 use super::source::Text;
+use crate::clrx::Chip;
 use opscope_source::{Module, Problem, Span, Statement, Value};
 
 /// The writing side. A new one is made for each pass.
@@ -13,11 +14,11 @@ pub trait Format {
     /// Its own pseudo-ops.
     fn names(&self) -> Vec<&'static str>;
 
-    /// Sees each statement before it runs.
-    fn statement(&mut self, _: Statement) {}
-
     /// Runs one of them.
     fn pseudo_op(&mut self, _: &mut Context, _: &PseudoOp) -> Result<(), Problem>;
+
+    /// Sees each statement before it runs.
+    fn statement(&mut self, _: Statement) {}
 
     /// Goes to a kernel after `.kernel`. One that `is_new` has no section yet.
     fn enter_kernel(&mut self, _: &mut Context, index: usize, is_new: bool, _: &PseudoOp) -> Result<(), Problem>;
@@ -45,8 +46,11 @@ pub enum Form {
 
 /// The reading side.
 pub trait File {
-    /// Its target, sections, kernels, symbols and relocations.
-    fn module(&self) -> Module;
+    /// `None` if the file does not say.
+    fn chip(&self) -> Option<Chip>;
+
+    /// Adds its sections, kernels, symbols and relocations.
+    fn describe(&self, _: &mut Module);
 
     /// The forms to try before the raw one.
     fn forms(&self) -> &'static [Form] {

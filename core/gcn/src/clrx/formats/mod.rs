@@ -38,7 +38,12 @@ pub fn write(module: &Module, format: &str) -> Result<Vec<u8>, Diagnostic> {
 pub fn open(bytes: &[u8]) -> Option<Result<Module, Diagnostic>> {
     let (kind, file) = KINDS.iter().find_map(|kind| Some((kind, (kind.open)(bytes)?)))?;
     Some(match file {
-        Ok(file) => Ok(Module { format: kind.name, file: bytes.to_vec(), ..file.module() }),
+        Ok(file) => {
+            let target = file.chip().map(Chip::target_name);
+            let mut module = Module { format: kind.name, target, file: bytes.to_vec(), ..Module::default() };
+            file.describe(&mut module);
+            Ok(module)
+        }
         Err(cause) => Err(Diagnostic::error(format!("cannot read this as {}: {cause}", kind.title))),
     })
 }

@@ -2,6 +2,8 @@
 
 use super::settings::{Setting, Settings, Shape, WORD, setting};
 use crate::clrx::Chip;
+use crate::code_object::descriptor;
+use crate::device::Generation;
 
 pub const VCC: u8 = 1;
 pub const FLAT_SCRATCH: u8 = 2;
@@ -42,12 +44,9 @@ pub fn needed(settings: &Settings, user_sgprs: u64, used: Registers) -> [u64; 2]
 
 /// The scalar registers that the `special` ones take up.
 pub fn extra_sgprs(chip: Chip, special: u8) -> u64 {
-    match chip.level() {
-        1 if special & FLAT_SCRATCH != 0 => 4,
-        2.. if special & FLAT_SCRATCH != 0 => 6,
-        2.. if special & XNACK_MASK != 0 => 4,
-        _ => 2 * u64::from(special & VCC),
-    }
+    let (generation, has) = (chip.device().generation(), |register: u8| special & register != 0);
+    // Unlike LLVM, clrxasm sets nothing aside for flat_scratch on a chip that lacks it.
+    descriptor::extra_sgprs(generation, has(VCC), has(FLAT_SCRATCH) && generation > Generation::Gfx6, has(XNACK_MASK))
 }
 
 pub const DIMS: Setting = setting(".dims", Shape::Dims, &[(39, 3), (43, 2)]);

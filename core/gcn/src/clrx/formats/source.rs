@@ -103,6 +103,30 @@ impl Text {
         self.source.writer.line(&(INDENT.repeat(depth) + text));
     }
 
+    pub fn kernel(&mut self, kernel: &str) {
+        self.line(0, &format!("\n.kernel {}", name(kernel)));
+    }
+
+    pub fn address_size(&mut self, is_64: bool) {
+        self.line(0, if is_64 { ".64bit" } else { ".32bit" });
+    }
+
+    /// The minor number and the stepping, where they are not those that are `usual` for the chip.
+    pub fn architecture(&mut self, stated: [u64; 3], usual: [u64; 3]) {
+        for (index, name) in [(1, ".arch_minor"), (2, ".arch_stepping")] {
+            if stated[index] != usual[index] {
+                self.line(0, &format!("{name} {}", stated[index]));
+            }
+        }
+    }
+
+    /// A pseudo-op that takes a string, unless the string is the one that goes without saying.
+    pub fn string(&mut self, name: &str, value: &[u8], usual: &[u8]) {
+        if value != usual {
+            self.line(0, &format!("{name} {}", string(value)));
+        }
+    }
+
     /// A pseudo-op, and the lines under it.
     pub fn block(&mut self, depth: usize, heading: &str, lines: &[String]) {
         self.line(depth, heading);

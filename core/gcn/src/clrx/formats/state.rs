@@ -235,11 +235,11 @@ impl Formats {
         Some(holds.map(|holds| holds != is_negated))
     }
 
-    /// Counts what an instruction writes towards the kernels that it belongs to.
     pub fn has_kernels(&self) -> bool {
         !self.program.kernels.is_empty()
     }
 
+    /// Counts what an instruction writes towards the kernels that it belongs to.
     pub fn note_registers(&mut self, assembler: &mut Assembler, registers: Registers) {
         Context { assembler, program: &mut self.program }.note_registers(registers);
     }

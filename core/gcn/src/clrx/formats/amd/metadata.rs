@@ -57,7 +57,7 @@ impl Plan<'_> {
         let mut lines = vec![
             format!("ARGSTART:__OpenCL_{name}_kernel"),
             format!("version:3:1:{}", if self.is_before(RESOURCE_TABLES) { 104 } else { 111 }),
-            format!("device:{}", platform.chip.name().to_ascii_lowercase()),
+            format!("device:{}", platform.chip.target_name()),
             format!("uniqueid:{number}"),
             format!("memory:uavprivate:{}", self.private_size),
             format!("memory:hwlocal:{}", settings.number(".localsize")),

@@ -6,8 +6,8 @@ use super::write::{MACHINES, OPTIONS, PREFIX, USUAL_DATA_SIZE, driver_info, driv
 use super::{metadata, notes};
 use crate::clrx::Chip;
 use crate::clrx::formats::format::{File, Form};
-use crate::clrx::formats::opencl::outer::{COMMENT, Parts, RODATA, TEXT, write_string};
-use crate::clrx::formats::source::{self, Text};
+use crate::clrx::formats::opencl::outer::{COMMENT, Parts, RODATA, TEXT};
+use crate::clrx::formats::source::Text;
 use crate::elf::{self, *};
 use opscope_model::wording::quoted;
 use opscope_source::Module;
@@ -76,7 +76,7 @@ fn read(bytes: &[u8]) -> Result<Binary<'_>, String> {
 
 impl Kernel<'_> {
     fn write_source(&self, text: &mut Text, form: Form, platform: Platform) {
-        text.line(0, &format!("\n.kernel {}", source::name(&self.name)));
+        text.kernel(&self.name);
         match (form == Form::Configured).then(|| recover::config(&self.name, &self.description, platform)).flatten() {
             Some(lines) => text.block(1, ".config", &lines),
             None => {
@@ -100,13 +100,14 @@ impl Kernel<'_> {
 }
 
 impl File for Binary<'_> {
-    fn module(&self) -> Module {
-        let mut module = Module { target: Some(self.platform.chip.name().to_ascii_lowercase()), ..Module::default() };
-        self.elf.describe("", &mut module);
+    fn chip(&self) -> Option<Chip> {
+        Some(self.platform.chip)
+    }
+
+    fn describe(&self, module: &mut Module) {
+        self.elf.describe("", module);
         for Kernel { name, description, elf } in &self.kernels {
-            let section = elf.describe(&format!("{name}/"), &mut module) + elf.find(TEXT).unwrap_or_default();
-            let code = elf.content(TEXT);
-            fill_with_code(&mut module.sections[section], code);
+            let Some(section) = elf.describe_with_code(&format!("{name}/"), TEXT, module) else { continue };
             let info = program_info(description);
             let resources = [
                 ("vector registers", info.get(&notes::VGPRS).copied()),
@@ -115,27 +116,22 @@ impl File for Binary<'_> {
                 ("bytes of private memory", info.get(&notes::SCRATCH_WORDS).map(|words| 4 * words)),
             ];
             let resources = resources.into_iter().filter_map(|(what, amount)| Some((what, amount?))).collect();
-            module.kernels.push(opscope_source::Kernel {
-                name: name.clone(),
-                section,
-                range: 0..code.len(),
-                resources,
-            });
+            let range = 0..elf.content(TEXT).len();
+            module.kernels.push(opscope_source::Kernel { name: name.clone(), section, range, resources });
         }
-        module
     }
 
     fn write_source(&self, text: &mut Text, form: Form) {
         let (platform, info) = (self.platform, self.elf.content(COMMENT).get(self.options.len()..).unwrap_or_default());
-        text.line(0, if platform.is_64 { ".64bit" } else { ".32bit" });
+        text.address_size(platform.is_64);
         if info == driver_info(platform.version).as_bytes() {
             text.line(0, &format!(".driver_version {}", platform.version));
         } else if info.is_empty() {
             text.line(0, ".driver_info \"none\"\n.driver_version 1 # With both, the file names no driver.");
         } else {
-            write_string(text, ".driver_info", info, b"");
+            text.string(".driver_info", info, b"");
         }
-        write_string(text, ".compile_options", self.options, b"");
+        text.string(".compile_options", self.options, b"");
         if !self.global.is_empty() {
             text.data(0, ".globaldata", self.global);
         }

@@ -4,6 +4,7 @@ use super::driver::{self, HINTS, INNER_FILE};
 use super::inner::{self, *};
 use super::write::*;
 use super::{CONSTANTS, DATA, ZEROS};
+use crate::clrx::Chip;
 use crate::clrx::formats::format::{File, Form};
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::opencl::outer::{Parts, TEXT};
@@ -174,14 +175,19 @@ fn read(bytes: &[u8]) -> Result<Binary<'_>, String> {
 }
 
 impl File for Binary<'_> {
-    fn module(&self) -> Module {
-        let mut module = Module { target: Some(self.platform.chip.name().to_ascii_lowercase()), ..Module::default() };
-        self.outer.describe("", &mut module);
-        let inner = self.inner_elf.as_ref().map(|elf| (elf.describe("inner/", &mut module), elf.find(CODE)));
-        let Some(section) = inner.map_or(self.outer.find(TEXT), |(first, index)| Some(first + index?)) else {
-            return module;
+    fn chip(&self) -> Option<Chip> {
+        Some(self.platform.chip)
+    }
+
+    fn describe(&self, module: &mut Module) {
+        let section = match &self.inner_elf {
+            Some(inner) => {
+                self.outer.describe("", module);
+                inner.describe_with_code("inner/", CODE, module)
+            }
+            None => self.outer.describe_with_code("", TEXT, module),
         };
-        fill_with_code(&mut module.sections[section], self.code);
+        let Some(section) = section else { return };
         for Kernel { name, description, code, .. } in &self.kernels {
             let resources =
                 if description.setup.len() == hsa::SIZE { hsa::resources(&description.setup) } else { Vec::new() };
@@ -190,7 +196,6 @@ impl File for Binary<'_> {
         for &Relocation { offset, symbol, .. } in &self.inner.relocations {
             module.relocations.push(opscope_source::Relocation { section, offset, symbol: DATA[symbol].2.to_owned() });
         }
-        module
     }
 
     fn write_source(&self, text: &mut Text, form: Form) {

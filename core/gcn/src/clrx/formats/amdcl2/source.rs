@@ -2,12 +2,12 @@
 
 use super::inner::{self, CODE_ALIGNMENT, HIGH, SAMPLER_SIZE, SAMPLER_TAG};
 use super::read::{Binary, Kernel};
-use super::write::Subject;
+use super::write::{Subject, outer_sections};
 use super::*;
 use crate::clrx::formats::format::Form;
 use crate::clrx::formats::hsa;
 use crate::clrx::formats::opencl::METADATA;
-use crate::clrx::formats::opencl::outer::{COMMENT, RODATA, TEXT, write_string};
+use crate::clrx::formats::opencl::outer::TEXT;
 use crate::clrx::formats::source::{self, Entry, Text};
 use crate::elf::{Relocation, number};
 use std::collections::BTreeMap;
@@ -84,7 +84,7 @@ impl Binary<'_> {
 
     fn write_description(&self, text: &mut Text, form: Form, index: usize) {
         let Kernel { name, description, code, samplers } = &self.kernels[index];
-        text.line(0, &format!("\n.kernel {}", source::name(name)));
+        text.kernel(name);
         let subject = Subject {
             index,
             code: &self.code[code.clone()],
@@ -140,17 +140,13 @@ impl Binary<'_> {
 
     pub fn write(&self, text: &mut Text, form: Form) {
         let (platform, is_shared) = (self.platform, self.is_shared());
-        text.line(
-            0,
-            &format!(".{}bit\n.driver_version {}", if platform.is_64 { 64 } else { 32 }, platform.driver_version),
-        );
-        for (index, name) in [(1, ".arch_minor"), (2, ".arch_stepping")] {
-            if self.inner_elf.is_some() && self.inner.architecture[index] != driver::architecture(platform)[index] {
-                text.line(0, &format!("{name} {}", self.inner.architecture[index]));
-            }
+        text.address_size(platform.is_64);
+        text.line(0, &format!(".driver_version {}", platform.driver_version));
+        if self.inner_elf.is_some() {
+            text.architecture(self.inner.architecture, driver::architecture(platform));
         }
-        write_string(text, ".compile_options", self.options, b"");
-        write_string(text, ".acl_version", self.acl_version, driver::acl_version(platform.driver_version));
+        text.string(".compile_options", self.options, b"");
+        text.string(".acl_version", self.acl_version, driver::acl_version(platform.driver_version));
         if is_shared {
             text.line(0, ".hsalayout");
             let runs = self.shared_runs(text);
@@ -177,12 +173,7 @@ impl Binary<'_> {
         }
         let loaded = [DATA[0].2, DATA[1].2, DATA[2].2, inner::CODE, inner::SAMPLERS, ".note"];
         text.extra_sections(".inner", &self.inner_elf.as_ref().map(|elf| elf.others(&loaded)).unwrap_or_default());
-        let known = [
-            (COMMENT, true),
-            (RODATA, !self.kernels.is_empty()),
-            (TEXT, !self.kernels.is_empty() || self.inner_elf.is_some()),
-        ];
-        let known: Vec<&str> = known.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| *name).collect();
-        text.extra_sections(".main", &self.outer.others(&known));
+        let known = outer_sections(!self.kernels.is_empty(), self.inner_elf.is_some());
+        text.extra_sections(".main", &self.outer.others(known));
     }
 }

@@ -201,6 +201,15 @@ impl OpenCl2 {
     }
 }
 
+/// The outer file's own sections, in order.
+pub fn outer_sections(has_kernels: bool, has_inner_file: bool) -> &'static [&'static str] {
+    match (has_kernels, has_inner_file) {
+        (true, _) => &[COMMENT, RODATA, TEXT],
+        (false, true) => &[COMMENT, TEXT],
+        (false, false) => &[COMMENT],
+    }
+}
+
 pub fn file(format: &mut OpenCl2, context: &mut Context, whole: Span) -> Result<Vec<u8>, Problem> {
     for (index, (section, range)) in format.places(context)?.into_iter().enumerate() {
         context.place_kernel(index, section, range);
@@ -211,10 +220,9 @@ pub fn file(format: &mut OpenCl2, context: &mut Context, whole: Span) -> Result<
     let flags = driver::chip_number(platform).map_err(error)?;
     let descriptions =
         (0..kernels.len()).map(|index| format.describe(context, index)).collect::<Result<Vec<_>, _>>()?;
-    let names = [(COMMENT, true), (RODATA, !kernels.is_empty()), (TEXT, !kernels.is_empty() || is_new)];
-    let names: Vec<&str> = names.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| *name).collect();
-    let (mut outer, extra) =
-        (Outer::new(platform.is_64, driver::machine(platform.is_64), &names), context.extra_sections(Owner::Main));
+    let mut outer =
+        Outer::new(platform.is_64, driver::machine(platform.is_64), outer_sections(!kernels.is_empty(), is_new));
+    let extra = context.extra_sections(Owner::Main);
     outer.elf.flags = flags;
     outer.append(COMMENT, if format.compile_options.is_empty() { "" } else { OPTIONS }, &format.compile_options);
     for (kernel, description) in kernels.iter().zip(&descriptions) {

@@ -113,7 +113,7 @@ impl Binary<'_> {
     /// Writes a kernel's lists, and gives how its code starts.
     fn write_kernel(&self, text: &mut Text, form: Form, stored: &Stored) -> Entry {
         let Stored { name, start, kernel, entries, header } = stored;
-        text.line(0, &format!("\n.kernel {}", source::name(name)));
+        text.kernel(name);
         text.block(1, ".args", &kernel.arguments.iter().map(argument::print).collect::<Vec<_>>());
         let (chip, llvm_version) = (text.chip(), self.llvm_version);
         let subject =
@@ -131,17 +131,16 @@ impl Binary<'_> {
 }
 
 impl File for Binary<'_> {
-    fn module(&self) -> Module {
-        let header = self.kernels.iter().map(|kernel| kernel.header).find(|header| !header.is_empty());
-        let chip = header.and_then(|header| {
-            hsa::chip_of(hsa::machine_in(header), &|chip| hsa::machine(chip) != hsa::machine_in(header))
-        });
-        let mut module = Module { target: chip.map(|chip| chip.name().to_ascii_lowercase()), ..Module::default() };
-        let (section, code) =
-            (self.elf.describe("", &mut module) + self.elf.find(".text").unwrap_or(0), self.elf.content(".text"));
-        fill_with_code(&mut module.sections[section], code);
+    fn chip(&self) -> Option<Chip> {
+        let header = self.kernels.iter().map(|kernel| kernel.header).find(|header| !header.is_empty())?;
+        let machine = hsa::machine_in(header);
+        hsa::chip_of(machine, &|chip| hsa::machine(chip) != machine)
+    }
+
+    fn describe(&self, module: &mut Module) {
+        let Some(section) = self.elf.describe_with_code("", ".text", module) else { return };
         let starts: Vec<usize> = self.kernels.iter().map(|kernel| kernel.start).collect();
-        for (kernel, range) in self.kernels.iter().zip(ranges(&starts, code.len())) {
+        for (kernel, range) in self.kernels.iter().zip(ranges(&starts, self.elf.content(".text").len())) {
             let mut resources = hsa::resources(kernel.header);
             if kernel.header.is_empty() {
                 // The unit of shared memory depends on the chip, which is not known.
@@ -156,12 +155,11 @@ impl File for Binary<'_> {
             let range = range.end.min(range.start + kernel.header.len())..range.end;
             module.kernels.push(opscope_source::Kernel { name: kernel.name.clone(), section, range, resources });
         }
-        module
     }
 
     fn write_source(&self, text: &mut Text, form: Form) {
         let Binary { elf, llvm_version, mesa_version, .. } = self;
-        text.line(0, if elf.is_64 { ".64bit" } else { ".32bit" });
+        text.address_size(elf.is_64);
         text.line(0, &format!(".llvm_version {llvm_version}\n.driver_version {mesa_version}"));
         if !self.relocations.is_empty() {
             text.line(0, &format!(".scratchsym {SCRATCH_LABEL}"));

@@ -1,6 +1,5 @@
 //! The outer ELF file, whose symbols name the parts of its `.rodata`, `.text` and `.comment`.
 
-use crate::clrx::formats::source::{Text, string};
 use crate::elf::*;
 use opscope_family::Budget;
 use opscope_model::wording::quoted;
@@ -83,12 +82,5 @@ impl<'a> Parts<'a> {
     /// What stands between `prefix` and `suffix` in the names that have both.
     pub fn named(&self, prefix: &str, suffix: &str) -> Vec<&str> {
         self.names.iter().filter_map(|name| name.strip_prefix(prefix)?.strip_suffix(suffix)).collect()
-    }
-}
-
-/// A pseudo-op that takes a string, unless the string is the one that goes without saying.
-pub fn write_string(text: &mut Text, name: &str, value: &[u8], usual: &[u8]) {
-    if value != usual {
-        text.line(0, &format!("{name} {}", string(value)));
     }
 }

@@ -130,13 +130,14 @@ impl<'a> Binary<'a> {
 }
 
 impl File for Binary<'_> {
-    fn module(&self) -> Module {
-        let target = Some(self.chip.unwrap_or(ASSUMED_CHIP).name().to_ascii_lowercase());
-        let (mut module, code) = (Module { target, ..Module::default() }, self.elf.content(TEXT));
-        let section = self.elf.describe("", &mut module) + self.elf.find(TEXT).unwrap_or(0);
-        fill_with_code(&mut module.sections[section], code);
+    fn chip(&self) -> Option<Chip> {
+        Some(self.chip.unwrap_or(ASSUMED_CHIP))
+    }
+
+    fn describe(&self, module: &mut Module) {
+        let Some(section) = self.elf.describe_with_code("", TEXT, module) else { return };
         let starts: Vec<usize> = self.kernels.iter().map(|kernel| kernel.start).collect();
-        for (kernel, range) in self.kernels.iter().zip(ranges(&starts, code.len())) {
+        for (kernel, range) in self.kernels.iter().zip(ranges(&starts, self.elf.content(TEXT).len())) {
             let resources = match (kernel.stored, self.layout) {
                 ([], _) => Vec::new(),
                 // A descriptor does not give the size of the arguments, which is the last.
@@ -146,7 +147,6 @@ impl File for Binary<'_> {
             let range = range.end.min(range.start + self.header_size(kernel))..range.end;
             module.kernels.push(opscope_source::Kernel { name: kernel.name.clone(), section, range, resources });
         }
-        module
     }
 
     fn forms(&self) -> &'static [Form] {

@@ -8,7 +8,6 @@ use super::write::{PACKED, architecture, usual_flags};
 use super::{GOT, Layout};
 use crate::clrx::formats::format::Form;
 use crate::clrx::formats::hsa;
-use crate::clrx::formats::opencl::outer::write_string;
 use crate::clrx::formats::source::{self, Entry, Text};
 use crate::clrx::formats::symbol_order::Mentions;
 use crate::code_object::descriptor;
@@ -50,18 +49,13 @@ impl Binary<'_> {
 
     /// Writes what the notes and the ELF header say, and gives the architecture that headers have by default.
     fn write_options(&self, text: &mut Text) -> [u64; 3] {
-        let (chip, mut machine) = (text.chip(), hsa::machine(text.chip()));
+        let (usual, mut machine) = (architecture(text.chip()), hsa::machine(text.chip()));
         if self.chip.is_none() {
             text.line(0, "# The file does not name its GPU.");
         }
-        let stated = self.architecture().unwrap_or(architecture(chip));
-        for (index, name) in [(1, ".arch_minor"), (2, ".arch_stepping")]
-            .into_iter()
-            .filter(|it| stated[it.0] != architecture(chip)[it.0])
-        {
-            text.line(0, &format!("{name} {}", stated[index]));
-            machine[index] = stated[index];
-        }
+        let stated = self.architecture().unwrap_or(usual);
+        text.architecture(stated, usual);
+        (1..3).filter(|index| stated[*index] != usual[*index]).for_each(|index| machine[index] = stated[index]);
         let options = [
             (".newbinfmt", self.layout == Layout::New),
             (".llvm10binfmt", self.layout == Layout::Llvm10),
@@ -71,7 +65,7 @@ impl Binary<'_> {
         if self.elf.flags != usual_flags(self.layout) {
             text.line(0, &format!(".eflags {:#x}", self.elf.flags));
         }
-        write_string(text, ".target", self.target(), b"");
+        text.string(".target", self.target(), b"");
         machine
     }
 
@@ -123,7 +117,7 @@ impl Binary<'_> {
         self.write_slots(text);
         let mut entries = Vec::new();
         for (index, (kernel, config)) in self.kernels.iter().zip(&configs).enumerate() {
-            text.line(0, &format!("\n.kernel {}", source::name(&kernel.name)));
+            text.kernel(&kernel.name);
             if kernel.is_function {
                 text.line(1, ".fkernel");
             }
