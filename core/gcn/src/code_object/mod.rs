@@ -8,6 +8,7 @@ mod read;
 pub mod relocation;
 mod source;
 mod symbol_tables;
+mod yaml;
 
 pub use link::{resolve, write};
 pub use read::open;

@@ -1,11 +1,15 @@
 //! What the runtime is told of the kernels: YAML in code object 2, and MessagePack in code object 3.
 
-use super::argument::{self, Argument, DEFAULT_ACCESS};
+mod packed;
+mod yaml;
+
+pub use packed::packed_word;
+
+use super::argument::Argument;
 use crate::clrx::formats::opencl::GROUP_SIZE;
 use crate::clrx::formats::pseudo_op::{PseudoOp, bits};
 use crate::clrx::formats::settings::{self, Setting, Settings, Shape, WORD, setting};
 use opscope_source::{Assembler, Problem};
-use rmpv::Value;
 use std::collections::BTreeSet;
 
 pub const NUMBERS: &[Setting] = &[
@@ -122,61 +126,6 @@ impl Print {
     }
 }
 
-/// With C's escapes. An octal one is as short as it can be, so a digit after it needs one too.
-fn escaped(text: &[u8]) -> String {
-    let mut is_open = false;
-    let escape = |&byte: &u8| {
-        let was_open = std::mem::take(&mut is_open);
-        match byte {
-            7..=13 => format!("\\{}", char::from(b"abtnvfr"[usize::from(byte) - 7])),
-            b'"' | b'\'' | b'\\' => format!("\\{}", char::from(byte)),
-            b' '..=b'~' if !(was_open && matches!(byte, b'0'..=b'7')) => char::from(byte).to_string(),
-            _ => {
-                is_open = byte < 0o100;
-                format!("\\{byte:o}")
-            }
-        }
-    };
-    text.iter().map(escape).collect()
-}
-
-/// `ByValue` becomes `by_value`.
-pub fn packed_word(word: &str) -> String {
-    let part = |letter: char| {
-        if letter.is_uppercase() { format!("_{}", letter.to_ascii_lowercase()) } else { letter.to_string() }
-    };
-    word.chars().map(part).collect::<String>().trim_start_matches('_').replace("multi_grid", "multigrid")
-}
-
-impl Item {
-    fn yaml(&self) -> String {
-        match self {
-            Item::Number(number) => number.to_string(),
-            Item::Numbers(numbers) => {
-                format!("[ {} ]", numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(", "))
-            }
-            Item::Text(text) => {
-                let is_special = |byte: &u8| !(0x20..0x80).contains(byte) || b"*&!@'\"".contains(byte);
-                let is_quoted =
-                    matches!(text[..], [b' ' | b'0'..=b'9', ..] | [.., b' ']) || text.iter().any(is_special);
-                if is_quoted { format!("'{}'", escaped(text)) } else { String::from_utf8_lossy(text).into_owned() }
-            }
-            Item::Word(word) => (*word).to_owned(),
-            Item::True => "true".to_owned(),
-        }
-    }
-
-    fn packed(&self) -> Value {
-        match self {
-            Item::Number(number) => (*number).into(),
-            Item::Numbers(numbers) => Value::Array(numbers.iter().map(|number| (*number).into()).collect()),
-            Item::Text(text) => String::from_utf8_lossy(text).as_ref().into(),
-            Item::Word(word) => packed_word(word).into(),
-            Item::True => true.into(),
-        }
-    }
-}
-
 impl Kernel {
     /// The value for a key: the one that was given, or else the one that the format has for none.
     pub fn item(&self, key: &Key, is_packed: bool) -> Option<Item> {
@@ -203,21 +152,6 @@ impl Kernel {
     }
 }
 
-/// A line of YAML, whose value starts in the 18th column of its key.
-fn line(indent: &str, key: &str, value: &str) -> String {
-    let padding = if key == "FixedWorkGroupSize" { "  " } else { "" };
-    format!("{indent}{:16} {padding}{value}\n", format!("{key}:"))
-}
-
-/// A map whose keys are in the order of the alphabet, except that the size comes straight after the offset.
-fn map(pairs: Vec<(&str, Value)>) -> Value {
-    let rank = |key| if key == ".size" { ".offset." } else { key };
-    let keys: Vec<&str> = pairs.iter().map(|pair| rank(pair.0)).collect();
-    let mut pairs: Vec<_> = pairs.into_iter().filter(|pair| !pair.0.is_empty()).collect();
-    opscope_model::sort_by_rank(&mut pairs, |pair| keys.iter().filter(|key| **key < rank(pair.0)).count() as u64);
-    Value::Map(pairs.into_iter().map(|(key, value)| (key.into(), value)).collect())
-}
-
 impl Metadata {
     /// Each call's id, the number and sizes of its arguments, and its format, between colons.
     fn print_texts(&self) -> Result<Vec<String>, String> {
@@ -229,70 +163,11 @@ impl Metadata {
         let text = |Print { id, sizes, format }: &Print| {
             let numbers =
                 id.or_else(|| free.next()).into_iter().chain([sizes.len() as u64]).chain(sizes.iter().copied());
-            let format = if self.is_packed { String::from_utf8_lossy(format).into_owned() } else { escaped(format) };
+            let format =
+                if self.is_packed { String::from_utf8_lossy(format).into_owned() } else { yaml::escaped(format) };
             numbers.map(|number| format!("{number}:")).collect::<String>() + &format.replace(':', "\\72")
         };
         Ok(self.prints.iter().map(text).collect())
-    }
-
-    fn yaml(&self, version: Item, prints: Vec<String>) -> String {
-        let heading =
-            |indent: &str, key: &str, is_there: bool| if is_there { line(indent, key, "") } else { String::new() };
-        let mut text =
-            format!("---\n{}{}", line("", "Version", &version.yaml()), heading("", "Printf", !prints.is_empty()));
-        text.extend(prints.iter().map(|print| format!("  - '{print}'\n")));
-        text += &heading("", "Kernels", !self.kernels.is_empty());
-        for kernel in &self.kernels {
-            for (group, keys) in GROUPS {
-                text += &heading("    ", "Args", group == GROUPS[2].0 && !kernel.arguments.is_empty());
-                for argument in kernel.arguments.iter().filter(|_| group == GROUPS[2].0) {
-                    let items =
-                        argument::KEYS.iter().zip(&argument.0).filter_map(|(key, item)| Some((key, item.as_ref()?)));
-                    text.extend(items.enumerate().map(|(index, (key, item))| {
-                        line(if index == 0 { "      - " } else { "        " }, key.yaml, &item.yaml())
-                    }));
-                }
-                let indent = |key: &Key| {
-                    if key.source.is_empty() {
-                        "  - "
-                    } else if group.is_empty() {
-                        "    "
-                    } else {
-                        "      "
-                    }
-                };
-                let lines: String = keys
-                    .iter()
-                    .filter_map(|key| Some(line(indent(key), key.yaml, &kernel.item(key, false)?.yaml())))
-                    .collect();
-                text += &(heading("    ", group, !group.is_empty() && !lines.is_empty()) + &lines);
-            }
-        }
-        text + "...\n"
-    }
-
-    fn packed(&self, version: Item, prints: Vec<String>) -> Value {
-        let argument = |argument: &Argument| {
-            let items =
-                argument::KEYS.iter().zip(&argument.0).filter(|(_, item)| **item != Some(Item::Word(DEFAULT_ACCESS)));
-            map(items.filter_map(|(key, item)| Some((key.packed, item.as_ref()?.packed()))).collect())
-        };
-        let kernel = |kernel: &Kernel| {
-            let items = GROUPS
-                .iter()
-                .flat_map(|group| group.1)
-                .filter_map(|key| Some((key.packed, kernel.item(key, true)?.packed())));
-            map(items.chain([(".args", Value::Array(kernel.arguments.iter().map(argument).collect()))]).collect())
-        };
-        let prints = (
-            if prints.is_empty() { "" } else { "amdhsa.printf" },
-            Value::Array(prints.into_iter().map(Value::from).collect()),
-        );
-        map(vec![
-            ("amdhsa.kernels", Value::Array(self.kernels.iter().map(kernel).collect())),
-            prints,
-            ("amdhsa.version", version.packed()),
-        ])
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, String> {
