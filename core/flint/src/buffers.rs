@@ -46,21 +46,17 @@ fn uses(program: &Program) -> Vec<[Option<Type>; 2]> {
     indices.iter().map(|index| uses[*index]).collect()
 }
 
+/// A buffer has the type that it is read as, or else written as.
 pub fn arguments(program: &Program) -> Vec<Argument> {
     let argument = |(buffer, [read, written]): (&Buffer, [Option<Type>; 2])| {
         let mut argument = Argument::new(buffer.name.clone(), ArgumentKind::Buffer);
         (argument.is_input, argument.is_output) = (read.is_some(), written.is_some());
+        argument.number_type = match read.or(written) {
+            Some(Type::F32) => NumberType::Float,
+            Some(Type::I32) => NumberType::Int32,
+            _ => NumberType::Uint32,
+        };
         argument
     };
     program.buffers.iter().zip(uses(program)).map(argument).collect()
-}
-
-/// The type that each buffer is read as, or else written as.
-pub fn buffer_types(program: &Program) -> Vec<NumberType> {
-    let number_type = |[read, written]: [Option<Type>; 2]| match read.or(written) {
-        Some(Type::F32) => NumberType::Float,
-        Some(Type::I32) => NumberType::Int32,
-        _ => NumberType::Uint32,
-    };
-    uses(program).into_iter().map(number_type).collect()
 }

@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::buffers::sizes_index;
 use crate::ir::REGISTER_BYTES;
-use opscope_model::limits::STEPS;
+use opscope_model::limits::{STEPS, TOO_MANY_STEPS};
 
 /// The bytes of `r0` that hold the workgroup's x, y and z, as the hardware's dispatcher fills them.
 pub const GROUP_ID_BYTES: [u32; 3] = [4, 24, 28];
@@ -87,7 +87,7 @@ impl Dispatch<'_> {
     pub fn count_steps(&mut self, steps: usize, line: u32) -> Result<(), Error> {
         self.steps += steps;
         if self.steps > STEPS {
-            let error = Error::new(line, "the run is over the limit of 10 million steps");
+            let error = Error::new(line, TOO_MANY_STEPS);
             return Err(error.noting("a loop may never end, or the count may be too large"));
         }
         Ok(())

@@ -17,7 +17,7 @@ mod tests;
 mod text;
 mod validate;
 
-pub use buffers::{arguments, buffer_types};
+pub use buffers::arguments;
 pub use error::{Error, diagnostics};
 pub use generate::{Code, generate};
 pub use interpreter::interpret;

@@ -20,4 +20,5 @@ pub const INPUT_TOO_LARGE: &str = "the input is over the limit of 128 MiB";
 pub const OUTPUT_TOO_LARGE: &str = "the output is over the limit of 256 MiB";
 pub const NESTED_TOO_DEEP: &str = "this nests past the limit of 256 levels";
 pub const TOO_MANY_STATEMENTS: &str = "the source expands past the limit of 10 million lines";
+pub const TOO_MANY_STEPS: &str = "the run is over the limit of 10 million steps";
 pub const TOO_MUCH_TEXT: &str = "the source expands past the limit of 256 MiB of text";

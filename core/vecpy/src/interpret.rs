@@ -3,7 +3,7 @@
 use crate::Problem;
 use crate::arithmetic::Arithmetic;
 use crate::kernel::{Assignment, Binary, Kernel, Logic, Operation, Role, Statement, Term};
-use opscope_model::limits::STEPS;
+use opscope_model::limits::{STEPS, TOO_MANY_STEPS};
 use opscope_model::wording::quoted;
 
 /// A long expression costs a step for each this many terms, so that the limit bounds the time.
@@ -61,7 +61,7 @@ impl Interpreter<'_> {
         if self.steps <= STEPS {
             return Ok(());
         }
-        let problem = Problem::on_line(line, "the run is over the limit of 10 million steps");
+        let problem = Problem::on_line(line, TOO_MANY_STEPS);
         Err(problem.with_note(format!("element {} was here; look for a loop that never ends", self.element)))
     }
 

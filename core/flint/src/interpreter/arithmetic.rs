@@ -4,7 +4,7 @@ use crate::ir::{Binary, Comparison, Source, Type, Unary};
 use half::f16;
 use std::cmp::Ordering;
 
-fn mask(kind: Type) -> u64 {
+pub fn mask(kind: Type) -> u64 {
     u64::MAX >> (64 - 8 * kind.bytes())
 }
 

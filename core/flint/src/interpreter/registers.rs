@@ -1,6 +1,6 @@
 //! A thread's registers and flags, virtual and physical, as one run of bytes.
 
-use super::arithmetic::modified;
+use super::arithmetic::{mask, modified};
 use crate::Error;
 use crate::dispatch::lanes_in;
 use crate::ir::{Boolean, Destination, Flag, Predicate, Program, REGISTER_BYTES, Register, Source};
@@ -81,7 +81,7 @@ impl Registers {
     }
 
     pub fn read(&self, source: &Source, lanes: u32, values: &mut Lanes) {
-        let (start, mask) = (self.start(source.register), u64::MAX >> (64 - 8 * source.kind.bytes()));
+        let (start, mask) = (self.start(source.register), mask(source.kind));
         for lane in lanes_in(lanes) {
             let bits = match source.register {
                 Register::Immediate(bits) => bits.into(),
@@ -93,7 +93,7 @@ impl Registers {
     }
 
     pub fn write(&mut self, destination: &Destination, lanes: u32, values: &Lanes) {
-        let (start, mask) = (self.start(destination.register), u64::MAX >> (64 - 8 * destination.kind.bytes()));
+        let (start, mask) = (self.start(destination.register), mask(destination.kind));
         let place = destination.source();
         lanes_in(lanes).for_each(|lane| self.set(start + place.byte_of(lane) as usize, mask, values[lane as usize]));
     }

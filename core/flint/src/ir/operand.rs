@@ -21,6 +21,12 @@ pub enum Register {
     Immediate(u32),
 }
 
+impl Register {
+    pub(crate) fn virtual_index(self) -> Option<usize> {
+        if let Register::Virtual(index) = self { Some(index) } else { None }
+    }
+}
+
 /// Rows of `width` elements that are `hstride` apart, each starting `vstride` after the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {

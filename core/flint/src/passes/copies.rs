@@ -45,20 +45,16 @@ struct Moves {
     readers: Vec<usize>,
 }
 
-fn index(register: Register) -> Option<usize> {
-    if let Register::Virtual(index) = register { Some(index) } else { None }
-}
-
 /// The register that a move keeps from being overwritten.
 fn held((destination, source): (Destination, Source)) -> Option<usize> {
-    index(source.register).filter(|_| source.register != destination.register)
+    source.register.virtual_index().filter(|_| source.register != destination.register)
 }
 
 impl Moves {
     fn order(&mut self, rewriter: &mut Rewriter, values: &[(Destination, Source)]) {
         let mut written = Vec::new();
         for &(destination, source) in values.iter().filter(|(destination, source)| destination.source() != *source) {
-            let Some(register) = index(destination.register) else { continue };
+            let Some(register) = destination.register.virtual_index() else { continue };
             self.pending[register] = Some((destination, source));
             held((destination, source)).into_iter().for_each(|read| self.readers[read] += 1);
             written.push(register);

@@ -171,9 +171,5 @@ fn variables(instruction: &Instruction, kind: Kind) -> Vec<(usize, Access)> {
         Kind::Registers => instruction.accesses(),
         Kind::Flags => instruction.flags().into_iter().filter_map(as_access).collect(),
     };
-    let variable = |access: Access| match access.operand.register {
-        Register::Virtual(index) => Some((index, access)),
-        _ => None,
-    };
-    accesses.into_iter().filter_map(variable).collect()
+    accesses.into_iter().filter_map(|access| Some((access.operand.register.virtual_index()?, access))).collect()
 }

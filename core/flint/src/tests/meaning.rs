@@ -1,7 +1,7 @@
 //! Values worked out apart from both machines.
 
 use super::{IDS, program, run, source};
-use crate::{arguments, buffer_types, interpret, parse};
+use crate::{arguments, interpret, parse};
 use opscope_model::compile::NumberType;
 
 const STORE: &str = "| [simd8] store_buffer @data, %b:u32, %c:u32 | end_thread";
@@ -124,7 +124,8 @@ fn buffers_are_bound_by_set_and_binding() {
     assert_eq!(buffers, [[3], [3], [3]]);
     let uses = Vec::from_iter(arguments(&program).into_iter().map(|each| (each.is_input, each.is_output)));
     assert_eq!(uses, [(false, true), (false, true), (true, false)]);
-    assert_eq!(buffer_types(&program), [NumberType::Int32, NumberType::Int32, NumberType::Float]);
+    let types = Vec::from_iter(arguments(&program).into_iter().map(|each| each.number_type));
+    assert_eq!(types, [NumberType::Int32, NumberType::Int32, NumberType::Float]);
 }
 
 #[test]

@@ -129,10 +129,7 @@ impl Validator<'_> {
 
     /// The rule for an argument, and for one part of a parallel copy.
     fn copy(&mut self, destination: Destination, source: Source) {
-        let declared = |register| match register {
-            Register::Virtual(index) => self.program.registers.get(index),
-            _ => None,
-        };
+        let declared = |register: Register| self.program.registers.get(register.virtual_index()?);
         let Some(to) = declared(destination.register) else { return };
         let (from, name) = (declared(source.register), quoted(&format!("%{}", to.name)));
         self.require(source.register != Register::Null, "`null` cannot be copied");

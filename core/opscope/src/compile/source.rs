@@ -23,12 +23,7 @@ impl Parsed {
     pub fn arguments(&self) -> Vec<Argument> {
         match self {
             Parsed::Python(kernel) => kernel.arguments(),
-            Parsed::Flint(program) => {
-                let mut arguments = opscope_flint::arguments(program);
-                let typed = arguments.iter_mut().zip(opscope_flint::buffer_types(program));
-                typed.for_each(|(argument, number_type)| argument.number_type = number_type);
-                arguments
-            }
+            Parsed::Flint(program) => opscope_flint::arguments(program),
         }
     }
 }
