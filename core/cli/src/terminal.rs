@@ -117,7 +117,7 @@ pub fn container(info: &ContainerInfo) -> String {
     );
     lines.extend((!info.symbols.is_empty()).then(|| "\nsymbols".to_owned()));
     for symbol in &info.symbols {
-        let section = symbol.section.as_deref().unwrap_or("another file").escape_debug();
+        let section = symbol.section.as_deref().unwrap_or("no section").escape_debug();
         lines.push(format!("{:>#10x} {} in {section}", symbol.value, symbol.name.escape_debug()));
     }
     lines.join("\n") + "\n"

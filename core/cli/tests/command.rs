@@ -79,6 +79,15 @@ fn an_error_in_an_include_shows_both_places() {
 }
 
 #[test]
+fn info_does_not_take_a_number_for_a_symbol_of_another_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    opscope(&["asm", "--arch", "gfx900", "--format", "hsaco", "-o", path, "-"], "size = 4\ns_endpgm");
+    let (_, info, _) = opscope(&["info", path], "");
+    assert!(info.contains("0x4 size in no section"), "{info}");
+}
+
+#[test]
 fn batch_answers_each_line() {
     let (status, answers, _) = opscope(&["batch", "encode", "--arch", "sm_52"], "EXIT\n\nBOGUS\r\nBRA 0x8\n");
     let answers: Vec<&str> = answers.lines().map(|line| &line[..line.find(':').unwrap_or(line.len())]).collect();

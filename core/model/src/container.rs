@@ -47,7 +47,7 @@ pub struct SectionInfo {
 #[non_exhaustive]
 pub struct SymbolInfo {
     pub name: String,
-    /// The name of its section, if it is defined here.
+    /// The name of its section. A plain number has none, nor has a symbol of another file.
     pub section: Option<String>,
     pub value: u64,
 }
