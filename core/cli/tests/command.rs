@@ -79,6 +79,15 @@ fn an_error_in_an_include_shows_both_places() {
 }
 
 #[test]
+fn info_does_not_take_a_number_for_a_symbol_of_another_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    opscope(&["asm", "--arch", "gfx900", "--format", "hsaco", "-o", path, "-"], "size = 4\ns_endpgm");
+    let (_, info, _) = opscope(&["info", path], "");
+    assert!(info.contains("0x4 size in no section"), "{info}");
+}
+
+#[test]
 fn batch_answers_each_line() {
     let (status, answers, _) = opscope(&["batch", "encode", "--arch", "sm_52"], "EXIT\n\nBOGUS\r\nBRA 0x8\n");
     let answers: Vec<&str> = answers.lines().map(|line| &line[..line.find(':').unwrap_or(line.len())]).collect();
@@ -105,6 +114,24 @@ fn explain_takes_text_or_hex() {
 fn link_prints_a_url() {
     let (_, url, _) = opscope(&["link", "--arch", "sm_52", "--site", "https://example.org/", "-"], "LDG R0, [R2+4]");
     assert_eq!(url, "https://example.org/#v=1&arch=sm_52&dialect=nvidia&src=LDG%20R0%2C%20%5BR2%2B4%5D\n");
+}
+
+#[test]
+fn link_warns_of_two_different_includes_with_one_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let link = || opscope(&["link", "--arch", "sm_52", folder.path().join("main.s").to_str().unwrap()], "");
+    fs::create_dir(folder.path().join("inner")).unwrap();
+    write("main.s", ".include \"common.s\"\n.include \"inner/part.s\"");
+    write("inner/part.s", ".include \"common.s\"");
+    write("common.s", "NOP");
+    write("inner/common.s", "NOP");
+    let (status, url, warnings) = link();
+    assert_eq!((status, warnings.as_str()), (0, ""));
+    write("inner/common.s", "EXIT");
+    let (status, same_url, warnings) = link();
+    assert_eq!((status, same_url), (0, url));
+    assert!(warnings.starts_with("warning: two different files are included as `common.s`"), "{warnings}");
 }
 
 #[test]

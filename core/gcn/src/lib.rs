@@ -74,7 +74,7 @@ impl Family for Gcn {
     fn target_name(&self, mode: Mode) -> String {
         let (gpu, chip) = (Gpu::from(mode), Chip::of(mode));
         let is_finer = mode.dialect == clrx::DIALECT && chip != Chip::of(gpu.mode());
-        if is_finer { chip.name().to_ascii_lowercase() } else { gpu.name() }
+        if is_finer { chip.target_name() } else { gpu.name() }
     }
 
     fn dialects(&self) -> &'static [&'static str] {
@@ -128,10 +128,6 @@ impl Family for Gcn {
             return clrx::assemble(Chip::of(mode), input);
         }
         assemble::assemble(gpu_for(mode, dialect::named_targets(input.text).next()), input)
-    }
-
-    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
-        self.assemble(mode, input)
     }
 
     fn disassemble(&self, mode: Mode, module: &Module, kernel: Option<usize>, annotate: bool) -> Listing {

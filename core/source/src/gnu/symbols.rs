@@ -3,7 +3,6 @@
 use crate::directives::LARGEST_ALIGNMENT;
 use crate::lexer::name_length;
 use crate::{Assembler, Binding, ExpressionError, Fixup, LinkedSymbol, Problem, Reference, Statement, SymbolKind};
-use opscope_model::RowKind;
 use std::cell::RefCell;
 
 impl Assembler<'_> {
@@ -18,10 +17,15 @@ impl Assembler<'_> {
 
     /// Gives the symbols in an expression their places in the symbol table, which is in the order of first use.
     pub fn note_uses(&mut self, expression: &str) {
-        let names = RefCell::new(Vec::new());
-        drop(self.evaluate_noting(expression, 0, false, &|name| names.borrow_mut().push(name.to_owned())));
-        for name in names.into_inner().iter().filter(|name| !name.is_empty() && name_length(name) == name.len()) {
-            self.linked_symbol(name);
+        let keys = RefCell::new(Vec::new());
+        drop(self.evaluate_noting(expression, 0, false, &|key| keys.borrow_mut().push(key.to_owned())));
+        self.link_used(&keys.into_inner());
+    }
+
+    /// The same, given the keys that evaluating it has noted. `.` and the names within scopes are no symbols to ELF.
+    pub(crate) fn link_used(&mut self, keys: &[String]) {
+        for key in keys.iter().filter(|key| !matches!(key.as_str(), "" | ".") && name_length(key) == key.len()) {
+            self.linked_symbol(key);
         }
     }
 
@@ -138,9 +142,7 @@ pub(super) fn common(assembler: &mut Assembler, whole: Statement, rest: Statemen
     assembler.enter_elf_section(".bss", None, "");
     assembler.align(power, None, usize::MAX, whole.span);
     let defined = assembler.define(name, assembler.here(), true);
-    if assembler.has_room(size.into(), whole.span) {
-        assembler.emit(RowKind::Data, "data", &vec![0; size as usize], Some(whole.span), Vec::new());
-    }
+    assembler.emit_data(whole.span, &[0], size);
     assembler.return_to_section(section);
     defined
 }
