@@ -3,9 +3,10 @@ use crate::files::{Input, Output, decode};
 use crate::includes::{self, Included};
 use crate::report::{self, Sources, Stop};
 use crate::terminal;
-use opscope::{AssembleOptions, Diagnostic, DisassembleOptions, Reading, Target, Window};
+use opscope::playground::{in_apparent_dialect, language_of};
+use opscope::{AssembleOptions, Assembly, Diagnostic, DisassembleOptions, Reading, Target, Window};
 use opscope_model::wording::list;
-use opscope_model::{build, emit, svg};
+use opscope_model::{Language, build, emit, svg};
 use std::path::Path;
 
 /// The target from the flags, or else from the input.
@@ -19,6 +20,28 @@ pub fn choose_target(choice: &TargetChoice, input: &[u8]) -> Result<Target, Stop
         None => Target::named_in(input)?.ok_or_else(missing)?,
     };
     choice.dialect.as_ref().map_or(Ok(target), |dialect| target.with_dialect(dialect).map_err(Stop::Usage))
+}
+
+/// Assembles in the chosen dialect. With none chosen, a source that fails gets a second try in the one that it shows.
+pub fn in_fitting_dialect(
+    choice: &TargetChoice,
+    target: Target,
+    source: &str,
+    mut assemble: impl FnMut(&Target) -> Assembly,
+) -> (Target, Assembly) {
+    let first = assemble(&target);
+    match (choice.dialect.is_none() && first.has_errors()).then(|| in_apparent_dialect(target, source)).flatten() {
+        Some(other) => (other, assemble(&other)),
+        None => (target, first),
+    }
+}
+
+fn other_command(source: &str) -> Option<&'static str> {
+    match language_of(source) {
+        Language::Hex => Some("this looks like hex, which `opscope disasm` reads"),
+        Language::Python | Language::Flint => Some("this looks like a kernel, which `opscope compile` reads"),
+        _ => None,
+    }
 }
 
 pub fn to_json(value: &impl serde::Serialize) -> Result<String, Diagnostic> {
@@ -35,7 +58,9 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
     let formats = target.info().formats;
     if let Some(format) = asm.format.as_ref().filter(|format| !formats.contains(format)) {
         let message = format!("{} cannot be written as `{format}`, only as {}", target.name(), list(&formats, "or"));
-        return Err(Stop::Usage(Diagnostic::error(message)));
+        let can_patch = format == "cubin" && target.info().family == "maxwell";
+        let remedy = can_patch.then(|| "`--into CUBIN` puts the code into a cubin that ptxas made".to_owned());
+        return Err(Stop::Usage(Diagnostic::error(message).with_notes(remedy)));
     }
     let emit = asm.emit.unwrap_or(if output.was_given() { Emit::Bin } else { Emit::Listing });
     let defines: Vec<_> = asm.defines.iter().map(|(name, number)| (name.as_str(), *number)).collect();
@@ -51,11 +76,16 @@ pub fn asm(asm: &Asm, output: &Output) -> Result<(), Stop> {
         defines: &defines,
     });
     let mut sources = Sources::new();
-    let assembly = includes::assemble(&target, &source, options, &asm.folders, |_, file| {
-        if let Included::Source { path, text } = file {
-            sources.insert(path.to_owned(), text.to_owned());
-        }
+    let (target, mut assembly) = in_fitting_dialect(&asm.target, target, &source, |target| {
+        includes::assemble(target, &source, options, &asm.folders, |_, file| {
+            if let Included::Source { path, text } = file {
+                sources.insert(path.to_owned(), text.to_owned());
+            }
+        })
     });
+    if let Some(error) = assembly.diagnostics.iter_mut().find(|each| each.is_error()) {
+        error.notes.extend(other_command(&source).map(str::to_owned));
+    }
     if !assembly.diagnostics.is_empty() {
         sources.insert(input.name.clone(), source.to_string());
         report::check(&assembly.diagnostics, &sources)?;

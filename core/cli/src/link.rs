@@ -1,13 +1,14 @@
 //! `opscope link`: the playground's link for a file.
 
 use crate::arguments;
-use crate::commands::choose_target;
+use crate::commands::{choose_target, in_fitting_dialect};
 use crate::files::{Input, Output};
 use crate::includes::{self, Included};
 use crate::report::{self, Sources, Stop};
 use opscope::playground::{Session, language_of, open_file};
 use opscope::{AssembleOptions, Diagnostic, Target};
 use opscope_model::build;
+use opscope_model::compile::CompileTarget;
 use opscope_model::link::{LONG_LINK, Link};
 use opscope_model::playground::{Opened, Request, Response};
 use opscope_model::wording::quoted;
@@ -17,7 +18,12 @@ pub fn run(arguments: &arguments::Link, output: &Output) -> Result<(), Stop> {
     let input = Input::read(&arguments.file)?;
     let text = input.text();
     let contents = text.as_ref().map_or(&input.bytes[..], |text| text.as_bytes());
-    let target = choose_target(&arguments.target, contents)?;
+    let target = match &text {
+        Some(text) if arguments.target.arch.is_none() && language_of(text).is_kernel() => {
+            Target::new(CompileTarget::Gen9.name())?
+        }
+        _ => choose_target(&arguments.target, contents)?,
+    };
     let mut link = Link { target: target.name(), dialect: Some(target.dialect().to_owned()), ..Link::default() };
     let opened = match open_file(&target.name(), contents, None)?.filter(|opened| opened.is_container) {
         Some(opened) => opened,
@@ -25,6 +31,12 @@ pub fn run(arguments: &arguments::Link, output: &Output) -> Result<(), Stop> {
     };
     link.adopt(opened, &arguments.file.file_name().unwrap_or_default().to_string_lossy(), contents);
     link.language = Some(language_of(&link.text));
+    let options = build!(AssembleOptions { file_name: &input.name, no_rows: true });
+    let assemble = |target: &Target| includes::assemble(target, &link.text, options, &arguments.folders, |_, _| {});
+    let (target, _) = in_fitting_dialect(&arguments.target, target, &link.text, assemble);
+    if arguments.target.dialect.is_none() && target.dialect() != target.info().dialects[0] {
+        link.dialect = Some(target.dialect().to_owned());
+    }
     if let Response::Built(view) = Session::default().answer(Request::Build(Box::new(link.clone()))) {
         link.reading = view.reading;
     }

@@ -117,6 +117,36 @@ fn link_prints_a_url() {
 }
 
 #[test]
+fn a_source_that_shows_its_dialect_needs_no_flag() {
+    let maxas = "# Arch: sm_52\n<REGISTER_MAPPING>\n3 : x\n</REGISTER_MAPPING>\n--:-:-:-:1 MOV x, RZ;\n";
+    for (dialect, default, source) in [("clrx", "llvm", ".rawcode\n.gpu fiji\ns_endpgm"), ("maxas", "nvidia", maxas)] {
+        let chosen = opscope(&["asm", "--emit", "hex", "--dialect", dialect, "-"], source);
+        assert_eq!((chosen.0, opscope(&["asm", "--emit", "hex", "-"], source)), (0, chosen));
+        assert_eq!(opscope(&["asm", "--dialect", default, "-"], source).0, 1);
+        assert!(opscope(&["link", "-"], source).1.contains(&format!("&dialect={dialect}&")));
+    }
+    // What assembles in the default dialect stays in it.
+    let source = ".macro .config\n.endm\n.config\nv_add_u32 v0, v1, v2";
+    assert!(opscope(&["link", "--arch", "gfx900", "-"], source).1.contains("&dialect=llvm&"));
+}
+
+#[test]
+fn input_for_another_command_is_pointed_there() {
+    let kernel = "def double(x, y):\n    y = 2 * x\n    return y\n";
+    assert!(opscope(&["asm", "--arch", "gfx900", "-"], "ff 02 00 02 db 0f 49 40").2.contains("`opscope disasm`"));
+    assert!(opscope(&["asm", "--arch", "gen9", "-"], kernel).2.contains("`opscope compile`"));
+    assert!(opscope(&["asm", "--arch", "sm_52", "--format", "cubin", "-"], "NOP").2.contains("`--into CUBIN`"));
+    assert!(opscope(&["link", "-"], kernel).1.contains("arch=gen9"));
+}
+
+#[test]
+fn a_lone_digit_among_padded_bytes_gets_a_warning() {
+    let warnings = |hex: &str| opscope(&["disasm", "--arch", "gfx700", "-"], hex).2;
+    assert!(warnings("01 05 00 0").contains("this has 1 hex digit, so one is missing"));
+    assert!(!warnings("1 5 0 7e").contains("warning"));
+}
+
+#[test]
 fn link_warns_of_two_different_includes_with_one_name() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();

@@ -57,6 +57,10 @@ impl Starts {
         self.0 & other.0 != 0
     }
 
+    pub(crate) fn is_single(self) -> bool {
+        self.0.is_power_of_two()
+    }
+
     pub(crate) fn without(self, other: Starts) -> Starts {
         Starts(self.0 & !other.0)
     }

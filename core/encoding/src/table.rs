@@ -101,23 +101,22 @@ impl Table {
     /// Encodes `text`, in which the family has found the mnemonic.
     pub fn encode(&self, text: &str, mnemonic: Range<usize>, scope: &dyn Scope) -> Result<Encoded<'_>, Failure> {
         let name = text.get(mnemonic.clone()).unwrap_or("");
-        let mut templates = self.named(name);
-        match templates.next() {
-            Some(first) => parse(std::iter::once(first).chain(templates), text, scope),
-            None if name.is_empty() => {
-                let rest = text.get(mnemonic.start..).unwrap_or("").trim_end();
-                let found = if rest.is_empty() { String::new() } else { format!(", found {}", quoted(rest)) };
-                Err(Failure::new(
-                    mnemonic.start..mnemonic.start + rest.len(),
-                    format!("expected an instruction{found}"),
-                    None,
-                ))
-            }
-            None => {
-                let suggestion = did_you_mean(name, self.forms.iter().map(|form| form.mnemonic));
-                Err(Failure::new(mnemonic, format!("unknown instruction {}", quoted(name)), suggestion))
-            }
+        let templates = self.named(name);
+        if templates.clone().next().is_none() {
+            return Err(self.unknown(text, mnemonic));
         }
+        parse(templates, text, scope)
+    }
+
+    #[cold]
+    fn unknown(&self, text: &str, mnemonic: Range<usize>) -> Failure {
+        if let Some(name) = text.get(mnemonic.clone()).filter(|name| !name.is_empty()) {
+            let suggestion = did_you_mean(name, self.forms.iter().map(|form| form.mnemonic));
+            return Failure::new(mnemonic, format!("unknown instruction {}", quoted(name)), suggestion);
+        }
+        let rest = text.get(mnemonic.start..).unwrap_or("").trim_end();
+        let found = if rest.is_empty() { String::new() } else { format!(", found {}", quoted(rest)) };
+        Failure::new(mnemonic.start..mnemonic.start + rest.len(), format!("expected an instruction{found}"), None)
     }
 }
 

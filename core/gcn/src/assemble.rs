@@ -43,7 +43,7 @@ impl Backend for Llvm<'_> {
         false
     }
 
-    fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+    fn claim(&mut self, assembler: &mut Assembler, statement: &Statement) -> bool {
         if !std::mem::replace(&mut self.has_started, true) {
             let digit =
                 |index: usize| self.gpu.device.name.chars().nth(index).and_then(|c| c.to_digit(16)).unwrap_or(0).into();

@@ -102,7 +102,7 @@ pub struct ListingState {
 }
 
 impl ListingState {
-    pub fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+    pub fn claim(&mut self, assembler: &mut Assembler, statement: &Statement) -> bool {
         self.last = None;
         let (heading, zeros) = (heading(statement.text), self.zeros.take());
         match (&heading, zeros) {

@@ -2,7 +2,7 @@
 
 use crate::instruction::{self, Instruction, RAW, RAW_WORDS, Stored, has_option};
 use crate::isa::header::COMPACTED;
-use crate::isa::{WIDTH, starts_with_register};
+use crate::isa::{OPCODE, WIDTH, row_of, starts_with_register};
 use crate::{listing, rules};
 use opscope_encoding::codec::{Miss, Scope};
 use opscope_encoding::{Cursor, Word};
@@ -91,15 +91,14 @@ impl Scope for Numbers {
 /// What a line assembles to. It is small, since a later pass may need one for every line.
 #[derive(Clone)]
 struct Line {
-    name: &'static str,
     bytes: [u8; 16],
-    was_compacting: bool,
     details: Option<Box<Details>>,
 }
 
-#[derive(Clone, Default)]
+/// What few lines have, unless they are shown in an editor.
+#[derive(Clone)]
 struct Details {
-    /// Only when they are shown.
+    name: &'static str,
     tokens: Vec<Token>,
     warnings: Vec<(Range<usize>, String)>,
 }
@@ -153,28 +152,30 @@ impl Backend for Gen9<'_> {
             has_label: Cell::new(false),
             wants_tokens: Cell::new(assembler.is_highlighting()),
         };
-        let encode = || {
+        // Tokens are worth listing if they are shown, or else to place a warning.
+        let encode = || loop {
             // An address that decided its own instruction's size might never settle.
             let instruction = instruction::encode(statement.text, &scope, || self.compacts && !scope.has_label.get());
-            instruction.map(|instruction| Line::new(instruction, self.compacts, assembler.is_highlighting()))
+            match instruction.map(|instruction| Line::new(instruction, assembler.is_highlighting())) {
+                Ok(line) if line.details.is_none() => break Ok(line),
+                result if scope.wants_tokens.replace(true) => break result,
+                _ => {}
+            }
         };
-        // Tokens are worth listing if they are shown, or else to place an error or a warning.
-        let encode = || match encode() {
-            Ok(line) if line.details.is_none() => Ok(line),
-            result if scope.wants_tokens.replace(true) => result,
-            _ => encode(),
-        };
-        match self.memo.get_or(assembler, statement, |line| line.was_compacting == self.compacts, encode) {
-            Ok(Line { name, bytes, details, .. }) => {
+        match self.memo.get_or(assembler, statement, |_| true, encode) {
+            Ok(Line { bytes, details }) => {
                 let stored = Stored(Word::from_le_bytes(bytes));
                 if let Some((span, _)) = listed.filter(|(_, listed)| *listed != stored) {
                     let message =
                         format!("this hex does not agree with the text, which gives {}", listing::spell(stored));
                     assembler.report(Problem::warning(span, message));
                 }
-                let Details { tokens, warnings } = details.map_or_else(Details::default, |details| *details);
-                for (span, message) in warnings {
-                    assembler.report(Problem::warning(statement.part(span).span, message));
+                let (mut name, mut tokens) = (row_of(stored.0).map_or(RAW, |row| row.mnemonic), Vec::new());
+                if let Some(details) = details {
+                    for (span, message) in details.warnings {
+                        assembler.report(Problem::warning(statement.part(span).span, message));
+                    }
+                    (name, tokens) = (details.name, details.tokens);
                 }
                 assembler.emit(RowKind::Instruction, name, &bytes[..stored.size()], Some(statement.span), tokens);
             }
@@ -188,11 +189,8 @@ impl Backend for Gen9<'_> {
 }
 
 impl Line {
-    fn new(
-        Instruction { name, stored, word, mut tokens }: Instruction,
-        was_compacting: bool,
-        keeps_tokens: bool,
-    ) -> Line {
+    #[inline]
+    fn new(Instruction { name, stored, word, mut tokens }: Instruction, keeps_tokens: bool) -> Line {
         let warnings = word.map_or_else(Vec::new, |word| rules::broken_by(word, &tokens));
         if !keeps_tokens {
             tokens = Vec::new();
@@ -201,7 +199,11 @@ impl Line {
             let expanded = tokens.iter_mut().filter(|token| token.bit != COMPACTED.bits.first());
             expanded.for_each(|token| token.bit += crate::explain::EXPANDED);
         }
-        let details = (keeps_tokens || !warnings.is_empty()).then(|| Box::new(Details { tokens, warnings }));
-        Line { name, bytes: stored.0.to_le_bytes(), was_compacting, details }
+        let is_usual =
+            !keeps_tokens && warnings.is_empty() && word.is_some_and(|word| OPCODE.get(word ^ stored.0) == 0);
+        Line {
+            bytes: stored.0.to_le_bytes(),
+            details: (!is_usual).then(|| Box::new(Details { name, tokens, warnings })),
+        }
     }
 }

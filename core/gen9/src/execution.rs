@@ -138,7 +138,7 @@ impl Decoded {
     fn read_operands(&mut self, word: Word) -> Option<()> {
         let accesses = accesses(word);
         let register = |operand: &operand::Operand, modifier: u64| {
-            let access = accesses.iter().flatten().find(|access| std::ptr::eq(access.operand, operand))?;
+            let access = accesses.iter().find(|access| std::ptr::eq(access.operand, operand))?;
             Some(Operand::new(place(operand, word)?, access.region, modifier))
         };
         self.destination = Some(register(&DST, 0)?);

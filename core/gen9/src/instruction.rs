@@ -139,24 +139,21 @@ fn raw(text: &str) -> Result<Instruction, Failure> {
     Ok(Instruction { name: RAW, stored, word: None, tokens })
 }
 
+#[inline]
 fn symbolic(text: &str, scope: &dyn Scope) -> Result<Encoded<'static>, Failure> {
     let mnemonic = find_mnemonic(text);
     let encode = |syntax: Syntax| syntax.table().encode(text, mnemonic.clone(), scope);
     let is_align16 = has_option(text, "Align16") && Syntax::Align16.table().has_mnemonic(&text[mnemonic.clone()]);
-    let encoded = match encode(if is_align16 { Syntax::Align16 } else { Syntax::Iga }) {
-        Ok(encoded) if !is_align16 && needs_conversion(encoded.word) => {
-            encode(Syntax::Converted).map_err(|mut failure| {
-                failure.notes = vec![
-                    "mme1 to mme7 are reached through Align16, where each operand is a plain run from byte 0 or 16"
-                        .to_owned(),
-                ];
-                failure
-            })
+    let mut result = encode(if is_align16 { Syntax::Align16 } else { Syntax::Iga });
+    match &mut result {
+        Ok(encoded) if is_align16 || !needs_conversion(encoded.word) => encoded.word = completed(encoded.word),
+        Ok(_) => {
+            let rule = "mme1 to mme7 are reached through Align16, where each operand is a plain run from byte 0 or 16";
+            result = encode(Syntax::Converted).map_err(|failure| Failure { notes: vec![rule.to_owned()], ..failure });
         }
-        Err(failure) => Err(advise(failure, text, mnemonic.clone())),
-        other => other,
-    }?;
-    Ok(Encoded { word: completed(encoded.word), ..encoded })
+        Err(failure) => advise(failure, text, mnemonic.clone()),
+    }
+    result
 }
 
 pub fn has_option(text: &str, option: &str) -> bool {

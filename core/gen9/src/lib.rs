@@ -117,10 +117,6 @@ impl Family for Gen9 {
         assemble::assemble(input, mode.compact)
     }
 
-    fn assemble_lone(&self, mode: Mode, input: Input) -> Assembled {
-        self.assemble(mode, input)
-    }
-
     fn disassemble(&self, _: Mode, module: &Module, _: Option<usize>, annotate: bool) -> Listing {
         disassemble::disassemble(module, annotate)
     }

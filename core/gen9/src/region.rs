@@ -55,23 +55,35 @@ impl Access {
     }
 }
 
-/// Those of the destination and the two sources.
-#[inline]
-pub fn accesses(word: Word) -> [Option<Access>; 3] {
-    match source_count(word) {
-        0 if row_of(word).is_some_and(|row| row.format == Format::Wait) => [None, Access::read(&SRC0, word), None],
-        count @ 1.. if ACCESS_MODE.bits.get(word) == 0 => [
-            Access::of(&DST, false, [stride_of(DST.stride.bits.get(word)), 1, 0], word),
-            Access::read(&SRC0, word),
-            if count == 2 { Access::read(&SRC1, word) } else { None },
-        ],
-        _ => [None, None, None],
+/// Inlined, so that each operand's fields are constants.
+#[inline(always)]
+pub fn visit_accesses(word: Word, mut visit: impl FnMut(Access)) {
+    let count = if ACCESS_MODE.bits.get(word) == 0 { source_count(word) } else { 0 };
+    if count > 0
+        && let Some(access) = Access::of(&DST, false, [stride_of(DST.stride.bits.get(word)), 1, 0], word)
+    {
+        visit(access);
     }
+    let has_first = count > 0 || row_of(word).is_some_and(|row| row.format == Format::Wait);
+    if has_first && let Some(access) = Access::read(&SRC0, word) {
+        visit(access);
+    }
+    if count > 1
+        && let Some(access) = Access::read(&SRC1, word)
+    {
+        visit(access);
+    }
+}
+
+pub fn accesses(word: Word) -> Vec<Access> {
+    let mut accesses = Vec::new();
+    visit_accesses(word, |access| accesses.push(access));
+    accesses
 }
 
 /// The pictures of an instruction that has iga64's text, each with the name of the field that shows it.
 pub fn grids(word: Word) -> Vec<(&'static str, Grid)> {
-    let general = accesses(word).into_iter().flatten().filter(|access| access.bank.is_none());
+    let general = accesses(word).into_iter().filter(|access| access.bank.is_none());
     let mut regions = Vec::from_iter(general.map(|access| (access.operand.stride.name, access.region)));
     if row_of(word).is_some_and(|row| row.format == Format::Ternary) && ternary::only_channel(word).is_none() {
         regions.extend(ternary::SOURCES.iter().filter_map(|source| {

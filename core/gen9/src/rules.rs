@@ -2,10 +2,10 @@
 
 use crate::isa::header::{MASK_CONTROL, SWITCH};
 use crate::isa::operand::{DST, Operand, SRC0, SRC1};
-use crate::isa::registers::REGISTER_BYTES;
+use crate::isa::registers::{Bank, REGISTER_BYTES};
 use crate::isa::types::TERNARY_TYPES;
 use crate::isa::{Format, Row, row_of, ternary};
-use crate::region::{Access, Region, accesses, source_count};
+use crate::region::{Access, Region, source_count, visit_accesses};
 use opscope_encoding::Word;
 use opscope_model::{Role, Token};
 use std::ops::Range;
@@ -18,11 +18,18 @@ pub fn broken_by(word: Word, tokens: &[Token]) -> Vec<(Range<usize>, String)> {
         blamed.next().map_or(0..0, |first| first.span[0]..blamed.next_back().unwrap_or(first).span[1])
     };
     let mut broken = Vec::new();
-    for access in accesses(word).iter().flatten() {
-        let mut blame = |rule| broken.push((span(&|token| holds(access.operand, token.bit)), rule));
-        (access.is_source && row.format != Format::Wait).then(|| region_rule(access)).flatten().map(&mut blame);
-        register_rule(access, word).map(blame);
-    }
+    visit_accesses(
+        word,
+        #[inline(always)]
+        |access| {
+            let mut blame = |rule| broken.push((span(&|token| holds(access.operand, token.bit)), rule));
+            (access.is_source && row.format != Format::Wait)
+                .then(|| region_rule(access.region, access.bank))
+                .flatten()
+                .map(&mut blame);
+            access.bank.and_then(|bank| register_rule(&access, bank, word)).map(blame);
+        },
+    );
     if let Some(rule) = type_rule(row, word) {
         let is_operand = |token: &Token| matches!(token.role, Role::Destination | Role::Source | Role::Immediate);
         broken.push((span(&is_operand), format!("{} {rule}", row.mnemonic)));
@@ -38,12 +45,13 @@ fn holds(operand: &Operand, bit: u32) -> bool {
     bit == operand.register.bits.first() || bit == operand.kind.bits.first()
 }
 
-fn region_rule(access: &Access) -> Option<String> {
-    let Region { channels, kind, offset, shape: [vertical, width, horizontal] } = access.region;
+#[inline(always)]
+fn region_rule(region: Region, bank: Option<&Bank>) -> Option<String> {
+    let Region { channels, kind, offset, shape: [vertical, width, horizontal] } = region;
     let next_row = width * horizontal;
     Some(if channels * kind.bytes() > 2 * REGISTER_BYTES {
         format!("{channels} channels of `{}` are more than the 64 bytes that an instruction can work on", kind.name())
-    } else if channels == 1 && access.region.shape != [0, 1, 0] {
+    } else if channels == 1 && region.shape != [0, 1, 0] {
         "with one channel, the region must be `<0;1,0>`".to_owned()
     } else if width > channels {
         format!("a row of {width} is wider than the instruction's {channels} channels")
@@ -51,15 +59,15 @@ fn region_rule(access: &Access) -> Option<String> {
         format!("when one row holds all channels, the vertical stride must be the row's length, {next_row}")
     } else if vertical == 0 && horizontal == 0 && width != 1 {
         "when both strides are 0, the width must be 1".to_owned()
-    } else if access.bank.is_none() && offset + (next_row - horizontal) * kind.bytes() >= REGISTER_BYTES {
+    } else if bank.is_none() && offset + (next_row - horizontal) * kind.bytes() >= REGISTER_BYTES {
         "a row runs into the next register, which only the vertical stride may do".to_owned()
     } else {
         return None;
     })
 }
 
-fn register_rule(access: &Access, word: Word) -> Option<String> {
-    let (bank, Region { offset, kind, .. }) = (access.bank?, access.region);
+fn register_rule(access: &Access, bank: &Bank, word: Word) -> Option<String> {
+    let Region { offset, kind, .. } = access.region;
     let bytes = bank.bytes(access.operand.register.bits.get(word));
     Some(if offset * if bank.is_unscaled() { kind.bytes() } else { 1 } >= bytes {
         format!("this subregister lies past the register's {bytes} bytes")

@@ -67,7 +67,7 @@ pub struct Maxwell {
 }
 
 impl Backend for Maxwell {
-    fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+    fn claim(&mut self, assembler: &mut Assembler, &statement: &Statement) -> bool {
         let heading = vendor::heading(statement.text);
         match heading {
             Some(Heading::Target(target)) => {
@@ -298,7 +298,11 @@ fn encode_with_prefix(
 }
 
 fn encode(sm: Sm, assembler: &mut Assembler, body: Statement) -> Result<Instruction, Problem> {
-    let scope = ListingOperands { plain: Operands { assembler }, relocated: None.into() };
+    let scope = ListingOperands {
+        plain: Operands { assembler },
+        relocated: None.into(),
+        wants_tokens: assembler.is_highlighting(),
+    };
     let encode = || instruction::encode(sm, body.text, &scope).map(|encoded| (sm, encoded, scope.relocated.take()));
     let encoded = assembler.recalled(body.text, |known: &(Sm, _, _)| known.0 == sm, encode);
     let (_, instruction, relocated) = encoded.map_err(|failure| problem(assembler, body, failure))?;

@@ -134,15 +134,21 @@ pub struct ListingOperands<'a> {
     pub plain: Operands<'a>,
     /// The last operand that was taken for a relocation.
     pub relocated: RefCell<Option<String>>,
+    pub wants_tokens: bool,
 }
 
 impl Scope for ListingOperands<'_> {
+    fn wants_tokens(&self) -> bool {
+        self.wants_tokens
+    }
+
     fn address(&self) -> u64 {
         self.plain.address()
     }
 
     fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
-        if !["`(", "32@lo(", "32@hi("].iter().any(|opening| cursor.eat(opening)) {
+        let may_open = matches!(cursor.rest().trim_ascii_start().as_bytes(), [b'`', ..] | [b'3', b'2', ..]);
+        if !may_open || !["`(", "32@lo(", "32@hi("].iter().any(|opening| cursor.eat(opening)) {
             return self.plain.integer(cursor);
         }
         let mut depth = 1;
@@ -158,6 +164,6 @@ impl Scope for ListingOperands<'_> {
 
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
         cursor.eat("`");
-        self.plain.integer(cursor)
+        self.plain.local(self.plain.place(cursor)?)
     }
 }

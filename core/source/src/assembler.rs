@@ -107,12 +107,12 @@ impl<'a> Assembler<'a> {
         self.context_reads.set(self.context_reads.get() + 1);
     }
 
-    /// Whether a check of this many instructions should wait for a pause in typing.
+    /// Whether a check of this many instructions should wait, for a further pass or for a pause in typing.
     pub fn puts_off_check(&mut self, instructions: usize) -> bool {
         const CHECKED_AT_ONCE: usize = 500;
         let is_put_off = self.is_hurried && instructions > CHECKED_AT_ONCE;
         self.is_unchecked |= is_put_off;
-        is_put_off
+        is_put_off || self.is_provisional.get()
     }
 
     /// Whether rows get their tokens.
@@ -174,6 +174,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Adds a row. `tokens` count from the start of `source`.
+    #[inline]
     pub fn emit(&mut self, kind: RowKind, name: &str, bytes: &[u8], source: Option<Span>, tokens: Vec<Token>) {
         if let Some(span) = source.filter(|_| self.structure.is_some()) {
             return self

@@ -14,12 +14,12 @@ const MOST_PASSES: usize = 16;
 /// A family's part in assembling. A new one is made for each pass.
 pub trait Backend {
     /// Offers a statement before labels and directives are looked for. Returns whether it was taken.
-    fn claim(&mut self, _: &mut Assembler, _: Statement) -> bool {
+    fn claim(&mut self, _: &mut Assembler, _: &Statement) -> bool {
         false
     }
 
     /// The name of the file, if the statement is the dialect's own way to include one. It is asked before `claim`.
-    fn included<'a>(&self, _: Statement<'a>) -> Option<Statement<'a>> {
+    fn included<'a>(&self, _: &Statement<'a>) -> Option<Statement<'a>> {
         None
     }
 

@@ -28,10 +28,14 @@ impl<T: Clone + 'static> Memo<T> {
             return assembler.recalled(statement.text, is_current, encode);
         }
         if entries.last().is_some_and(|(last, _)| start <= *last) {
-            let is_next = entries.get(self.next.get()).is_some_and(|(offset, _)| *offset == start);
-            let index = if is_next { self.next.get() } else { entries.partition_point(|(offset, _)| *offset < start) };
-            self.next.set(index + 1);
-            let known = entries.get(index).filter(|(offset, known)| *offset == start && is_current(known));
+            // Statements mostly come in order, and a search would miss the cache at every step.
+            let is_before = |index: usize| entries.get(index).is_some_and(|(offset, _)| *offset < start);
+            let next = self.next.get();
+            let is_next = !is_before(next) && (next == 0 || is_before(next - 1));
+            let index = if is_next { next } else { entries.partition_point(|(offset, _)| *offset < start) };
+            let known = entries.get(index).filter(|(offset, _)| *offset == start);
+            self.next.set(index + usize::from(known.is_some()));
+            let known = known.filter(|(_, known)| is_current(known));
             return known.map_or_else(encode, |(_, known)| Ok(known.clone()));
         }
         let reads = assembler.context_reads.get();

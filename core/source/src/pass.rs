@@ -117,7 +117,7 @@ impl Pass<'_, '_, '_> {
             match kind {
                 PieceKind::Statement => {
                     let known = self.assembler.problems.list.len();
-                    self.statement(&mut frame, piece);
+                    self.statement(&mut frame, &piece);
                     if piece.span.edited.is_some() {
                         macros::explain_problems(self.assembler, known, piece);
                     }
@@ -142,20 +142,36 @@ impl Pass<'_, '_, '_> {
         }
     }
 
-    fn statement(&mut self, frame: &mut Frame, mut statement: Statement) {
+    #[inline(always)]
+    fn statement(&mut self, frame: &mut Frame, statement: &Statement) {
         if frame.is_skipping() {
-            return self.skip(frame, statement);
+            self.skip(frame, *statement);
+        } else if !statement.text.is_empty() && !self.offer(frame, statement) {
+            self.labelled(frame, *statement);
         }
-        while !statement.text.is_empty() {
+    }
+
+    /// Gives the backend what it takes for its own, and what is plainly an instruction. Returns whether it was either.
+    #[inline(always)]
+    fn offer(&mut self, frame: &mut Frame, statement: &Statement) -> bool {
+        if let Some(name) = self.backend.included(statement) {
+            self.include(frame, *statement, name).unwrap_or_else(|problem| self.assembler.report(problem));
+        } else if !self.backend.claim(self.assembler, statement) {
+            if !self.is_plainly_instruction(statement.text) {
+                return false;
+            }
+            self.backend.instruction(self.assembler, *statement);
+        }
+        true
+    }
+
+    /// Runs a statement that may have labels before it, and may be an assignment, a directive or a macro's call.
+    #[inline(never)]
+    fn labelled(&mut self, frame: &mut Frame, mut statement: Statement) {
+        loop {
             let nothing = statement.part(0..0);
-            let (result, left) = if let Some(name) = self.backend.included(statement) {
-                (self.include(frame, statement, name), nothing)
-            } else if self.backend.claim(self.assembler, statement) {
-                return;
-            } else if let Some((number, rest)) = statement.split_numbered_label(self.assembler.dialect) {
+            let (result, left) = if let Some((number, rest)) = statement.split_numbered_label(self.assembler.dialect) {
                 (self.assembler.define_numbered(number), rest)
-            } else if self.is_plainly_instruction(statement.text) {
-                return self.backend.instruction(self.assembler, statement);
             } else {
                 let (name, rest) = statement.split_path();
                 match (name.text.as_bytes(), rest.text.as_bytes()) {
@@ -171,6 +187,9 @@ impl Pass<'_, '_, '_> {
                 }
             };
             result.unwrap_or_else(|problem| self.assembler.report(problem));
+            if left.text.is_empty() || self.offer(frame, &left) {
+                return;
+            }
             statement = left;
         }
     }
@@ -179,7 +198,9 @@ impl Pass<'_, '_, '_> {
     #[inline]
     fn is_plainly_instruction(&self, text: &str) -> bool {
         let after_name = text.as_bytes()[name_length(text)..].trim_ascii_start();
-        !text.starts_with('.') && !matches!(after_name, [b':' | b'=', ..]) && self.macros.is_empty()
+        !matches!(text.as_bytes(), [b'.' | b'0'..=b'9', ..])
+            && !matches!(after_name, [b':' | b'=', ..])
+            && self.macros.is_empty()
     }
 
     #[inline(never)]

@@ -27,6 +27,7 @@ pub struct Encoded<'a> {
 const USUAL_TOKENS: usize = 16;
 
 /// Matches all of `text` against each form in turn. The error comes from the one that matched furthest.
+#[inline]
 pub fn parse<'b>(
     templates: impl Iterator<Item = &'b Template> + Clone,
     text: &str,
@@ -35,13 +36,16 @@ pub fn parse<'b>(
     let mut matcher = Matcher::new(text, scope, scope.wants_tokens());
     // Only text that has failed is worth the work of finding out why.
     for _ in 0..2 {
-        if let Some(encoded) = templates.clone().find_map(|template| matcher.form(template)) {
-            return Ok(encoded);
+        for template in templates.clone() {
+            if matcher.form(template).is_some() {
+                let (word, covered) = matcher.matched;
+                return Ok(Encoded { form: template.form, word, covered, tokens: std::mem::take(&mut matcher.tokens) });
+            }
         }
         matcher.furthest.get_or_insert_default();
         (matcher.keeps_tokens, matcher.also_next) = (true, Starts::ANY);
     }
-    Err(matcher.furthest.unwrap_or_default().explain(text, &templates.map(|it| it.form).collect::<Vec<_>>()))
+    Err(matcher.furthest.take().unwrap_or_default().explain(text, &templates.map(|it| it.form).collect::<Vec<_>>()))
 }
 
 /// The bits that a phrase's text gives and speaks for, and the rules that are left to check.
@@ -69,11 +73,13 @@ struct Path<'b> {
 
 impl Path<'_> {
     #[inline(always)]
+    fn allows(&self, mask: Word, value: Word) -> bool {
+        (self.word ^ value) & mask & self.covered == 0
+    }
+
+    #[inline(always)]
     fn assign(&mut self, mask: Word, value: Word) -> Option<()> {
-        let agrees = (self.word ^ value) & mask & self.covered == 0;
-        self.word |= value;
-        self.covered |= mask;
-        agrees.then_some(())
+        self.allows(mask, value).then(|| (self.word, self.covered) = (self.word | value, self.covered | mask))
     }
 
     #[inline(always)]
@@ -105,6 +111,9 @@ struct Matcher<'b> {
     rules: SmallVec<[&'static Node; 8]>,
     /// The other ways to try if the present one fails, the latest last.
     choices: SmallVec<[Path<'b>; 16]>,
+    /// A guess takes the likeliest way and keeps no note of the others. If it leads nowhere, matching starts again.
+    may_guess: bool,
+    has_guessed: bool,
     /// Whether the text is only a phrase, whose rules may depend on the rest of its instruction.
     is_partial: bool,
     /// The word and the covered bits, once all has matched.
@@ -125,6 +134,8 @@ impl<'b> Matcher<'b> {
             tokens: if keeps_tokens { Vec::with_capacity(USUAL_TOKENS) } else { Vec::new() },
             rules: SmallVec::new(),
             choices: SmallVec::new(),
+            may_guess: false,
+            has_guessed: false,
             is_partial: false,
             matched: (0, 0),
             also_next: Starts::NONE,
@@ -133,18 +144,31 @@ impl<'b> Matcher<'b> {
     }
 
     #[inline]
-    fn form(&mut self, template: &'b Template) -> Option<Encoded<'static>> {
-        let (form, opcode) = (template.form, template.opcode);
-        self.opcode_bit = if self.keeps_tokens { opcode.token_bit() } else { 0 };
-        self.start(template.matching(), opcode.value, opcode.mask)?;
-        Some(Encoded { form, word: self.matched.0, covered: self.matched.1, tokens: std::mem::take(&mut self.tokens) })
+    fn form(&mut self, template: &'b Template) -> Option<()> {
+        if self.keeps_tokens {
+            self.opcode_bit = template.opcode.token_bit();
+        }
+        self.start(template.matching(), template.opcode.value, template.opcode.mask)
     }
 
     #[inline]
     fn start(&mut self, steps: &'b [Step], word: Word, covered: Word) -> Option<()> {
         let mut path = Path { word, covered, steps, index: 0, end: 0, at: 0, next: Starts::ANY, tokens: 0, rules: 0 };
         self.move_to(0, &mut path);
-        self.run(&path, None)
+        (self.may_guess, self.has_guessed) = (true, false);
+        self.run(&path, None).or_else(|| {
+            self.may_guess = false;
+            self.has_guessed.then(|| self.run(&path, None))?
+        })
+    }
+
+    #[inline(always)]
+    fn guess(&mut self) -> bool {
+        if self.may_guess {
+            self.has_guessed = true;
+            self.choices.clear();
+        }
+        self.may_guess
     }
 
     /// Matches to the end, by this path or by any choice that it leaves.
@@ -196,7 +220,11 @@ impl<'b> Matcher<'b> {
                     path.index = next;
                 }
                 Step::Require(rule) => self.require(rule, &mut path),
-                Step::Try { ref leap, .. } if !leap.unless.has(path.next) => {
+                Step::Try { ref leap, .. }
+                    if !leap.unless.has(path.next)
+                        && path.allows(leap.mask, leap.value)
+                        && (!leap.rivals.has(path.next) || self.guess()) =>
+                {
                     path.assign(leap.mask, leap.value)?;
                     path.index = leap.to;
                 }
@@ -207,9 +235,7 @@ impl<'b> Matcher<'b> {
                     }
                 }
                 Step::Phrase { node, end } => {
-                    if let Some((reading, length)) = self.reading(node, path.at) {
-                        // The phrase's own steps may take the same text in another way.
-                        self.choices.push(path);
+                    if let Some((reading, length)) = self.reading(node, path.at).filter(|_| self.guess()) {
                         path.assign(reading.covered, reading.word)?;
                         reading.rules.iter().for_each(|rule| self.require(rule, &mut path));
                         self.move_to(path.at + length, &mut path);
@@ -218,6 +244,8 @@ impl<'b> Matcher<'b> {
                 }
                 Step::Jump(target) => path.index = target,
                 Step::AnyOrder { .. } => {
+                    // Its own choices are on the call stack, where a guess cannot drop them.
+                    self.may_guess = false;
                     let order = Order { step: path.index - 1, used: 0, from: path.end, took_text: None, outer: order };
                     return self.any_order(order, path);
                 }

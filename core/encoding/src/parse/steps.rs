@@ -77,13 +77,15 @@ pub(crate) enum Step {
     End,
 }
 
-/// Most choices are between a plain case and a rare one. Unless the text goes on with one of `unless`, the steps up to
-/// `to` have only one way through, which takes no text and sets these bits.
+/// Most choices are between a plain case and a rare one. Unless the text goes on with one of `unless`, the first way
+/// worth trying gets to the step `to` without taking text, and sets these bits.
 #[derive(Clone, Copy)]
 pub(crate) struct Leap {
     pub mask: Word,
     pub value: Word,
     pub unless: Starts,
+    /// What the later ways that it passes by start with.
+    pub rivals: Starts,
     pub to: usize,
 }
 
@@ -91,7 +93,7 @@ impl Leap {
     const NEVER: Leap = Leap { unless: Starts::ANY, ..Leap::to(0) };
 
     const fn to(to: usize) -> Leap {
-        Leap { mask: 0, value: 0, unless: Starts::NONE, to }
+        Leap { mask: 0, value: 0, unless: Starts::NONE, rivals: Starts::NONE, to }
     }
 
     /// Goes on through the steps where it lands, for as long as they have one usual way.
@@ -110,6 +112,7 @@ impl Leap {
                 mask: self.mask | more.mask,
                 value: self.value | more.value,
                 unless: self.unless.or(more.unless),
+                rivals: self.rivals.or(more.rivals),
                 ..more
             };
         }
@@ -161,10 +164,13 @@ fn look_ahead(step: &mut Step, after: Starts, ahead: &[Starts]) -> Starts {
 fn shorten(steps: &mut [Step], index: usize, ahead: &[Starts]) {
     let (step, rest) = (std::mem::replace(&mut steps[index], Step::Fail), &*steps);
     let past_jump = |target: usize| if let Step::Jump(further) = rest[target] { further } else { target };
-    let leap_by = |way: usize, other: usize| {
+    let leap_by = |way: usize, earlier: Starts, later: Starts| {
         let leap = Leap::to(way).longest(rest, true);
-        let is_sole_way = !ahead[other].has(ahead[way].without(leap.unless));
-        (leap.to != way && is_sole_way).then(|| Leap { unless: leap.unless.or(ahead[other]), ..leap })
+        let unless = leap.unless.or(earlier).or(Starts::ANY.without(ahead[leap.to])).or(Starts::NOTHING);
+        let rivals = leap.rivals.or(later);
+        // A wrong guess costs more than a right one saves, so it takes a character that no other could stand in for.
+        let unless = if ahead[leap.to].is_single() { unless } else { unless.or(rivals) };
+        (leap.to != way).then_some(Leap { unless, rivals, ..leap })
     };
     steps[index] = match step {
         Step::Jump(target) => Step::Jump(past_jump(target)),
@@ -175,7 +181,9 @@ fn shorten(steps: &mut [Step], index: usize, ahead: &[Starts]) {
         }
         Step::Try { otherwise, starts, others, .. } => {
             let (first, second) = (index + 1, otherwise as usize);
-            let leap = leap_by(first, second).or_else(|| leap_by(second, first)).unwrap_or(Leap::NEVER);
+            let leap = leap_by(first, Starts::NONE, ahead[second])
+                .or_else(|| leap_by(second, ahead[first], Starts::NONE))
+                .unwrap_or(Leap::NEVER);
             Step::Try { otherwise, starts, others, leap }
         }
         step => step,

@@ -52,7 +52,7 @@ impl Backend for Clrx<'_> {
         false
     }
 
-    fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+    fn claim(&mut self, assembler: &mut Assembler, statement: &Statement) -> bool {
         self.formats.statement(assembler, statement);
         false
     }

@@ -9,9 +9,9 @@ use opscope_model::wording::list;
 use std::ops::Range;
 
 /// The rule, or else an example, takes the place of the usage line.
-pub fn advise(mut failure: Failure, text: &str, mnemonic: Range<usize>) -> Failure {
+pub fn advise(failure: &mut Failure, text: &str, mnemonic: Range<usize>) {
     let Some(row) = rows().find(|row| row.mnemonic.eq_ignore_ascii_case(&text[mnemonic.clone()])) else {
-        return failure;
+        return;
     };
     let found = Cursor { text, at: failure.span.start };
     let is_mismatch =
@@ -21,7 +21,6 @@ pub fn advise(mut failure: Failure, text: &str, mnemonic: Range<usize>) -> Failu
         let rule = rule(row, found, found.at < mnemonic.start);
         failure.notes.push(rule.unwrap_or_else(|| format!("for example: {}", example(row))));
     }
-    failure
 }
 
 fn rule(row: &Row, found: Cursor, is_before_mnemonic: bool) -> Option<String> {

@@ -13,27 +13,34 @@ pub fn takes_label(row: &Row) -> bool {
 
 /// All that follows the mnemonic. `files` are those of the destination and source 0.
 pub fn body(row: &Row, syntax: Syntax, is_binary: bool, files: Files) -> Node {
-    let register = |source: &Source, files: Files| {
+    let register = |source: &Source, files: Files, in_iga: Node| {
         let register = match syntax {
-            Syntax::Iga => source.register(files),
+            Syntax::Iga => in_iga,
             Syntax::Converted => swizzled::converted_source(source, files),
             Syntax::Align16 => swizzled::source(source, files),
         };
         modified(row, source.modifier, register)
     };
     let destination = match syntax {
+        Syntax::Iga if files == Files::Both => once!(DST.destination(Files::Both)),
         Syntax::Iga => DST.destination(files),
         Syntax::Converted => swizzled::converted_destination(files),
         Syntax::Align16 => swizzled::destination(files),
     };
-    let first = register(&SRC0, files);
+    let first = register(
+        &SRC0,
+        files,
+        if files == Files::Both { once!(SRC0.register(Files::Both)) } else { SRC0.register(files) },
+    );
     let sources = match is_binary {
-        true => seq![first, " ", or_immediate(&SRC1, register(&SRC1, Files::General))],
+        true => {
+            seq![first, " ", or_immediate(&SRC1, register(&SRC1, Files::General, once!(SRC1.register(Files::General))))]
+        }
         false if takes_label(row) => either![or_immediate(&SRC0, first), address(&SRC0.operand)],
         false => or_immediate(&SRC0, first),
     };
     seq![
-        header::channels(header::EXEC_SIZE),
+        header::any_channels(),
         header::condition(row),
         " ",
         header::saturation(row),

@@ -15,6 +15,15 @@ pub fn regardless(node: Node) -> Node {
     either![node]
 }
 
+/// Builds a part once, so that all the templates that have it share what its phrases remember.
+macro_rules! once {
+    ($node:expr) => {{
+        static NODE: std::sync::LazyLock<Node> = std::sync::LazyLock::new(|| $node);
+        NODE.clone()
+    }};
+}
+pub(super) use once;
+
 /// Text that says nothing: it is never printed, and is taken from older sources.
 pub fn tolerated(spellings: &[&'static str]) -> Node {
     either(std::iter::once(seq![]).chain(spellings.iter().map(|text| Node::Text(text))))
@@ -50,8 +59,10 @@ pub fn starts_with_register(text: &str) -> bool {
         return false;
     }
     let mut cursor = Cursor { text, at: 0 };
-    for mark in ["-", "~", "(abs)", "(sat)", "|"] {
-        cursor.eat(mark);
+    if !text.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        for mark in ["-", "~", "(abs)", "(sat)", "|"] {
+            cursor.eat(mark);
+        }
     }
     let name = cursor.word();
     let is_general = name.len() > 1 && name.trim_end_matches(|c: char| c.is_ascii_digit()).eq_ignore_ascii_case("r");

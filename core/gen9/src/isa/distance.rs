@@ -3,6 +3,7 @@
 use super::codecs::starts_with_register;
 use super::header::COMPACTED;
 use super::prelude::*;
+use crate::instruction::has_option;
 use opscope_encoding::codec::Integer;
 use opscope_model::wording::signed_hex;
 
@@ -39,7 +40,7 @@ impl Codec for Distance {
 
     fn parse(&self, cursor: &mut Cursor, width: u32, scope: &dyn Scope) -> Result<u64, Miss> {
         let rest = cursor.rest();
-        let is_compacted = rest.split(['{', ',', '}', ' ']).skip(1).any(|word| word.eq_ignore_ascii_case("Compacted"));
+        let is_compacted = has_option(rest, "Compacted");
         // `16 -32` is two targets, and `16 - 32` is one.
         let starts_another = |pair: &[u8]| matches!(pair, [b' ' | b'\t', b'-', b'0'..=b'9']);
         let length = rest.as_bytes().windows(3).position(starts_another).unwrap_or(rest.len());

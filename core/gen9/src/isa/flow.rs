@@ -188,7 +188,7 @@ fn closing() -> Node {
 fn jump(row: &Row) -> Node {
     let mask = |text| either![MASK_CONTROL.spelled(1, text), MASK_CONTROL.is(1)];
     seq![
-        header::predicate(row, header::PREDICATE_CONTROL, mask),
+        header::predicate(header::PREDICATE_CONTROL, mask),
         row.mnemonic,
         either![EXEC_SIZE.is(0), EXEC_SIZE.spelled(0, "(1|M0)"), EXEC_SIZE.spelled(0, "(1)")],
         header::condition(row),

@@ -241,15 +241,19 @@ pub fn predicate_control(syntax: Syntax) -> Field {
 
 /// `(W&~f0.0.any4h) `, and the mnemonic.
 pub fn opening(row: &Row, syntax: Syntax) -> Node {
-    let mask = |text| either![MASK_CONTROL.is(0), MASK_CONTROL.spelled(1, text)];
-    seq![predicate(row, predicate_control(syntax), mask), row.mnemonic]
+    fn mask(text: &'static str) -> Node {
+        either![MASK_CONTROL.is(0), MASK_CONTROL.spelled(1, text)]
+    }
+    let predicate = match syntax {
+        _ if !row.has(PREDICATE) => mask("(W) "),
+        Syntax::Iga => once!(predicate(PREDICATE_CONTROL, mask)),
+        _ => once!(predicate(ALIGN16_PREDICATE, mask)),
+    };
+    seq![predicate, row.mnemonic]
 }
 
 /// `mask` gives the node for `MaskCtrl`, from the text that it has when set.
-pub fn predicate(row: &Row, control: Field, mask: impl Fn(&'static str) -> Node) -> Node {
-    if !row.has(PREDICATE) {
-        return mask("(W) ");
-    }
+pub fn predicate(control: Field, mask: impl Fn(&'static str) -> Node) -> Node {
     either![
         seq![control.is(0), Preset::<0>::of(PREDICATE_INVERSE), mask("(W) ")],
         phrase(seq![control.owns("("), mask("W&"), PREDICATE_INVERSE, FLAG, control, control.owns(") ")]),
@@ -261,13 +265,23 @@ pub fn channels(size: impl Into<Node>) -> Node {
     phrase(seq![" (", size.into(), CHANNEL_OFFSET, ")"])
 }
 
+pub fn any_channels() -> Node {
+    once!(channels(EXEC_SIZE))
+}
+
 /// ` (lt)f0.0`, if the row takes a condition.
 pub fn condition(row: &Row) -> Node {
     let unused = Preset::<0>::of(FLAG);
     let unused_flag = if row.has(PREDICATE) { optional(seq![PREDICATE_CONTROL.is(0), unused]) } else { unused.into() };
-    let test = || seq![Node::Peek("("), CONDITION_MODIFIER, FLAG];
+    fn test() -> Node {
+        seq![Node::Peek("("), CONDITION_MODIFIER, FLAG]
+    }
     match row.has(CONDITION) {
-        true => either![seq![CONDITION_MODIFIER.is(0), unused_flag], phrase(seq![" ", test()]), seq!["[", test(), "]"]],
+        true => either![
+            seq![CONDITION_MODIFIER.is(0), unused_flag],
+            once!(phrase(seq![" ", test()])),
+            seq!["[", test(), "]"]
+        ],
         false => unused_flag,
     }
 }
@@ -295,7 +309,7 @@ pub fn options(fields: &[Field]) -> Node {
 /// The access mode and the options of an instruction that computes.
 pub fn closing(syntax: Syntax) -> Node {
     match syntax {
-        Syntax::Iga => seq![ACCESS_MODE.is(0), options(COMPUTING_OPTIONS)],
+        Syntax::Iga => once!(seq![ACCESS_MODE.is(0), options(COMPUTING_OPTIONS)]),
         Syntax::Converted => seq![ACCESS_MODE.is(1), options(COMPUTING_OPTIONS)],
         Syntax::Align16 => seq![ACCESS_MODE.is(1), options(&[&[ALIGN16], COMPUTING_OPTIONS].concat())],
     }

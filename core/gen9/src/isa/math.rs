@@ -77,7 +77,7 @@ fn first_step(row: &Row, function: Node, number: u64) -> Node {
     seq![
         header::opening(row, Syntax::Converted),
         function,
-        header::channels(header::EXEC_SIZE),
+        header::any_channels(),
         either![seq![FUNCTION.owns(" (eo)"), flag], seq![header::PREDICATE_CONTROL.is(0), flag.is(0)], seq![]],
         " ",
         header::SATURATE,

@@ -37,7 +37,7 @@ pub use samples::sample;
 
 /// What the files of this folder use.
 mod prelude {
-    pub(super) use super::codecs::{Preset, one_of, optional, push_hex, push_signed, regardless};
+    pub(super) use super::codecs::{Preset, once, one_of, optional, push_hex, push_signed, regardless};
     pub(super) use super::types::Takes;
     pub(super) use super::{CONDITION, Format, INVERSION, PREDICATE, Row, SATURATION, SIGNS, Syntax, header, row};
     pub(super) use opscope_encoding::codec::{Codec, Miss, Name, Scope, Site, Value};

@@ -135,7 +135,7 @@ fn old_region() -> Node {
 pub fn instruction(row: &Row) -> Node {
     seq![
         header::opening(row, Syntax::Iga),
-        header::channels(header::EXEC_SIZE),
+        header::any_channels(),
         header::condition(row),
         " ",
         if row.format == Send { operands() } else { split_operands() },

@@ -123,7 +123,7 @@ fn has_perl(text: &str) -> bool {
 }
 
 impl Backend for Maxas<'_> {
-    fn included<'s>(&self, statement: Statement<'s>) -> Option<Statement<'s>> {
+    fn included<'s>(&self, statement: &Statement<'s>) -> Option<Statement<'s>> {
         let name = statement
             .text
             .strip_prefix("<INCLUDE")?
@@ -136,7 +136,7 @@ impl Backend for Maxas<'_> {
         Some(statement.part(start..start + name.len()).trimmed())
     }
 
-    fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+    fn claim(&mut self, assembler: &mut Assembler, &statement: &Statement) -> bool {
         self.state.last_line = 0..0;
         let result = match self.state.open.last() {
             _ if has_perl(statement.text) => Err(Problem::error(statement.span, PERL).with_notes([

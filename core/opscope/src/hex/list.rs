@@ -1,7 +1,7 @@
 //! Numbers with spaces or commas between them, perhaps inside the declaration of an array.
 
 use super::{Reader, is_hex, tokens, without_prefix};
-use opscope_model::wording::quoted;
+use opscope_model::wording::{count, quoted};
 use opscope_model::{Diagnostic, Reading};
 use opscope_source::{Dialect, Operator, without_comments};
 use std::ops::Range;
@@ -70,6 +70,14 @@ pub(super) fn read(reader: &mut Reader) {
             push_hex(reader, number, word_size, declared.is_some());
         }
     }
+    // Some tools print no leading zeros, but this one has printed some.
+    let is_padded = |number: &Number| number.count == 2 && code[number.digits.clone()].starts_with('0');
+    if let Some(lone) = numbers.iter().find(|number| number.count == 1 && !number.has_prefix)
+        && !has_decimals
+        && numbers.iter().any(is_padded)
+    {
+        warn_of_missing_digit(reader, lone, "it is taken for a leading zero");
+    }
 }
 
 /// What comes before `= {` or `= [`, and the range inside the brackets. With no declaration, all of the text.
@@ -119,16 +127,19 @@ fn push_hex(reader: &mut Reader, number: &Number, word_size: Option<usize>, is_d
     };
     if !number.has_prefix && number.count > 1 && !number.count.is_multiple_of(2) {
         let is_word = reader.hex.reading == Reading::Words;
-        if reader.hex.warnings.is_empty() {
-            let remedy = if is_word { "it is taken for a leading zero" } else { "the last digit is left out" };
-            let warning =
-                Diagnostic::warning(format!("this has {} hex digits, so one is missing; {remedy}", number.count));
-            reader.hex.warnings.push(reader.placed(warning, digits.clone()));
-        }
+        let remedy = if is_word { "it is taken for a leading zero" } else { "the last digit is left out" };
+        warn_of_missing_digit(reader, number, remedy);
         if !is_word {
             digits.end -= 1;
             return reader.push_digits(digits, size - 1);
         }
     }
     reader.push_digits(digits, size);
+}
+
+fn warn_of_missing_digit(reader: &mut Reader, number: &Number, remedy: &str) {
+    if reader.hex.warnings.is_empty() {
+        let message = format!("this has {}, so one is missing; {remedy}", count(number.count, "hex digit"));
+        reader.hex.warnings.push(reader.placed(Diagnostic::warning(message), number.digits.clone()));
+    }
 }

@@ -75,8 +75,8 @@ impl Built {
             (built.target.mode.compact, built.target.mode.no_reuse) = (link.compact, link.no_reuse);
             built.assemble(link, Some(recall), view);
             view.chooses_reuse = built.target.dialect() == "maxas";
-            let apparent = built.target.family.dialect_of(&link.text);
-            view.apparent_dialect = apparent.filter(|name| *name != built.target.dialect()).map(str::to_owned);
+            view.apparent_dialect =
+                super::in_apparent_dialect(built.target, &link.text).map(|it| it.dialect().to_owned());
         }
         Ok(built)
     }

@@ -76,6 +76,11 @@ pub fn language_of(text: &str) -> Language {
     }
 }
 
+/// The target with the dialect that the source shows signs of, if that is not its own.
+pub fn in_apparent_dialect(target: Target, source: &str) -> Option<Target> {
+    target.with_dialect(target.family.dialect_of(source).filter(|name| *name != target.dialect())?).ok()
+}
+
 impl Session {
     /// The site is cut here, so this must stay a function.
     #[inline(never)]

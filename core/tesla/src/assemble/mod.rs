@@ -72,7 +72,7 @@ struct Tesla {
 }
 
 impl Backend for Tesla {
-    fn claim(&mut self, assembler: &mut Assembler, statement: Statement) -> bool {
+    fn claim(&mut self, assembler: &mut Assembler, &statement: &Statement) -> bool {
         if !self.is_cubin && cubin::starts_cubin(statement.text) {
             let note = "`opscope disasm` turns it into source that gives the same cubin again".to_owned();
             assembler.report(Problem::error(statement.span, "this is a text cubin, not source").with_notes([note]));

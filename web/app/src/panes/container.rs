@@ -28,7 +28,7 @@ fn draw(container: &ContainerInfo, opened: Option<&str>, scope: &Scope<App>) -> 
     });
     let sections = container.sections.iter().map(|section| (section.name.clone(), format!("{} bytes", section.size)));
     let symbols = container.symbols.iter().map(|symbol| {
-        (symbol.name.clone(), format!("{:#x} in {}", symbol.value, symbol.section.as_deref().unwrap_or("another file")))
+        (symbol.name.clone(), format!("{:#x} in {}", symbol.value, symbol.section.as_deref().unwrap_or("no section")))
     });
     html! {
         <section class="pane container" data-testid="container" aria-label="Container">

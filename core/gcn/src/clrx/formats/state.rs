@@ -69,7 +69,7 @@ impl Formats {
     }
 
     /// Called before each statement.
-    pub fn statement(&mut self, assembler: &mut Assembler, statement: Statement) {
+    pub fn statement(&mut self, assembler: &mut Assembler, &statement: &Statement) {
         self.catch_up(assembler);
         self.format.statement(statement);
         let mut context = Context { assembler, program: &mut self.program };
