@@ -46,6 +46,9 @@ pub fn check_word(table: &Table, word: Word, scope: &dyn Scope) -> Result<(), St
     }
     let mut text = String::new();
     let Some(decoded) = table.decode(word, &site, &mut text) else { return Ok(()) };
+    if text != explanation.text {
+        return fault(format!("decodes as `{text}`"));
+    }
     let has_no_meaning = |meaning: &str| meaning.is_empty() || meaning == crate::codec::RESERVED;
     if let Some(field) = explanation.fields.iter().find(|field| has_no_meaning(&field.meaning)) {
         return fault(format!("`{}` has no meaning", field.name));

@@ -105,7 +105,7 @@ pub fn short(device: &'static Device, shape: Shape) -> Node {
     let second = shape.sources.get(1).map(|_| match shape.is(PICKS_LANE) {
         true => bus.read(VSRC1, scalars(device, 1, takes::SCALAR_SOURCE)).at(VSRC1.doc("The number of the lane.")),
         false => Operand { counts: any_source(device, shape, 1).counts, ..vectors(device, 1) }
-            .noting(super::vector::ONLY_FIRST)
+            .second_in_short_form()
             .at(VSRC1),
     });
     let list = match shape.is(TO_SCALAR) {

@@ -118,6 +118,9 @@ impl ConstantBus {
         let ConstantBus { sources, implicit } = self;
         let implicit =
             implicit.filter(|register| register.code == VCC || !sources.iter().any(|it| it.1.device.is_clrx));
+        if sources.len() + usize::from(implicit.is_some()) < 2 {
+            return None;
+        }
         let scalar_bits = sources.iter().filter(|(_, operand)| operand.takes & takes::PLAIN != 0);
         let mut firsts = scalar_bits.map(|(bits, _)| bits.first() as u8);
         let first = firsts.next()?;

@@ -9,7 +9,6 @@ use std::ops::BitOr;
 pub const SRC0: Field = SOURCES[0].at(0);
 pub const VSRC1: Field =
     slot("vsrc1", bits(9, 16), Source, "The second source, which in this form can only be a vector register.");
-pub const ONLY_FIRST: &str = "in a 32-bit form, only the first source can be a scalar or a constant, and a 64-bit form has no room for a literal";
 pub const SHORT_VDST: Field = VDST.at(17);
 pub const SDST: Field =
     slot("sdst", bits(0, 7), Destination, "The pair of scalar registers that gets one bit from each lane.");
@@ -113,7 +112,7 @@ pub fn short(device: &'static Device, shape: Shape) -> Node {
     let (mut bus, first) = (shape.bus(true), shape.source(device, 0));
     let literal = if first.takes & takes::INLINE != 0 { takes::LITERAL } else { 0 };
     let first = Operand { takes: first.takes | literal, folds: first.kind.is_float() && !shape.is(MASK_IN), ..first };
-    let second = |kind: &Type| vectors(device, kind.registers()).noting(ONLY_FIRST).at(VSRC1);
+    let second = |kind: &Type| vectors(device, kind.registers()).second_in_short_form().at(VSRC1);
     let sources = nodes![source(SRC0, bus.read(SRC0, first)), shape.sources.get(1).map(second)];
     let full = shape.with_vcc(device, sources.clone());
     // A lone `vcc` goes without saying.

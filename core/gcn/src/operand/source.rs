@@ -25,6 +25,9 @@ pub mod takes {
     pub const VECTOR_SOURCE: u8 = SCALAR_SOURCE | VECTOR;
 }
 
+const INLINE_CONSTANTS: &str = "the inline constants are -16 to 64, ±0.5, ±1.0, ±2.0 and ±4.0";
+const ONLY_FIRST: &str = "in a 32-bit form, only the first source can be a scalar or a constant";
+
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub device: &'static Device,
@@ -55,6 +58,10 @@ impl Operand {
 
     pub fn noting(self, note: &'static str) -> Operand {
         Operand { note: Some(note), ..self }
+    }
+
+    pub fn second_in_short_form(self) -> Operand {
+        self.noting(ONLY_FIRST)
     }
 
     pub fn literal(self) -> Literal {
@@ -147,12 +154,16 @@ impl Operand {
         let typed = || quoted(&start.text[start.at..cursor.at]);
         match constant {
             Err(Miss::Undefined(_)) if self.takes & takes::INLINE == 0 => Err(Miss::Absent),
+            Ok(Constant::Literal(_)) if explains && self.note == Some(ONLY_FIRST) => Err(Miss::Unfit {
+                message: format!("{} needs a literal word, which only the first source can have", typed()),
+                notes: vec![INLINE_CONSTANTS.to_owned()],
+            }),
             Ok(_) if self.takes & takes::INLINE == 0 => Err(self.unfit(format!("{} is not {}", typed(), self.kind()))),
             Ok(Constant::Inline(code)) => Ok(self.store(code)),
             Ok(Constant::Literal(_)) if !explains || self.takes & takes::LITERAL != 0 => Err(Miss::Absent),
             Ok(Constant::Literal(_)) => Err(Miss::Unfit {
                 message: format!("{} needs a literal word, which this operand cannot have", typed()),
-                notes: vec!["the inline constants are -16 to 64, ±0.5, ±1.0, ±2.0 and ±4.0".to_owned()],
+                notes: vec![INLINE_CONSTANTS.to_owned()],
             }),
             Err(miss) => Err(miss),
         }

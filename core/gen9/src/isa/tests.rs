@@ -62,3 +62,27 @@ fn fields_tile_each_word_and_its_text_gives_it_back() {
     }
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(20)].join("\n"));
 }
+
+/// Listing tokens takes every step of a phrase, so it is the judge of what a phrase remembers.
+#[test]
+fn remembered_phrases_read_as_their_steps_do() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let lines = Vec::from_iter((0..60).flat_map(|_| rows()).map(|row| sample(row, 50, &mut |end| random.u64(..end))));
+    let mut accepted = 0;
+    for line in &lines {
+        let other = &lines[random.usize(..lines.len())];
+        let cut = random.usize(..line.len());
+        let resume = (cut + random.usize(..9)).min(line.len());
+        let tail = other.get(cut..).unwrap_or("");
+        for text in [&line[resume..], tail] {
+            for text in [format!("{}{text}", &line[..cut]), format!("{} {text}", &line[..cut])] {
+                let [stepped, remembered] = [true, false].map(|wants_tokens| {
+                    encode(&text, &Numbers { wants_tokens }, || false).map(|it| it.stored).map_err(|it| it.message)
+                });
+                assert_eq!(stepped, remembered, "{text}");
+                accepted += usize::from(stepped.is_ok());
+            }
+        }
+    }
+    assert!(accepted > 1000, "{accepted}");
+}
