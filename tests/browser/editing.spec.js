@@ -21,6 +21,47 @@ test("typing assembles", async ({ page, ui }) => {
   await expect(ui.hex).toContainText("01 00 87 00 80 07 98 4c");
 });
 
+test("the token that was just typed is the one that is lit", async ({ page, ui }) => {
+  await ui.open("gen9", "mov (8|M0) r10.0<1>:d 1:d");
+  await ui.editor.click();
+  for (const key of ["Control+End", "ArrowLeft", "ArrowLeft", "7"]) await page.keyboard.press(key);
+  await expect(ui.editor.locator(".lit")).toHaveText("17");
+  await expect(ui.fields.locator(".pointed th")).toHaveText("Imm");
+});
+
+test("the panes follow typing while the pointer rests on another line", async ({ page, ui }) => {
+  await ui.open("sm_52", "EXIT\nMOV R0, R1");
+  await ui.editor.getByText("EXIT").click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("2");
+  await expect(ui.fields.locator("header code")).toHaveText("MOV R0, R12");
+});
+
+test("typed and composed characters land in order, and a run of them is one step of undo", async ({ page, ui }) => {
+  await ui.open("sm_52", "EXIT");
+  await ui.editor.click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type(" // a");
+  await page.keyboard.press("Control+z");
+  await expect(ui.editor).toHaveText("EXIT");
+  await page.keyboard.type(" // ");
+  const input = await page.context().newCDPSession(page);
+  await input.send("Input.imeSetComposition", { text: "ka", selectionStart: 2, selectionEnd: 2 });
+  await input.send("Input.insertText", { text: "か" });
+  await page.keyboard.type("!");
+  await expect(ui.editor).toHaveText("EXIT // か!");
+});
+
+test("a problem that has moved is still found from the list", async ({ page, ui }) => {
+  await ui.open("sm_52", "NOP\nFADD R0, R1, 0.1");
+  await ui.editor.click();
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.type("@P1 ");
+  await expect(ui.fields.locator("header code")).toHaveText("@P1 NOP");
+  await ui.problems.getByRole("button").click();
+  expect(await page.evaluate(() => getSelection().toString())).toBe("0.1");
+});
+
 test("an error is underlined and listed, and other lines keep their bytes", async ({ ui }) => {
   await ui.open("sm_52", "// é − 𝄞\nFADD R0, R1, 0.1\nEXIT");
   await expect(ui.editor.locator(".cm-lintRange-error")).toHaveText("0.1");

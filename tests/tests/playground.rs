@@ -126,3 +126,15 @@ fn hazards_in_a_long_kernel_wait_for_a_pause_in_typing() {
     };
     assert_eq!([build("R3"), build("R0"), build("R0")], [(false, 0), (true, 0), (false, 1)]);
 }
+
+#[test]
+fn a_line_is_read_again_once_a_name_in_it_becomes_a_symbol() {
+    // To LLVM `V1` is a symbol if there is one, and opscope otherwise takes it for the register.
+    let (mut session, line) = (Session::default(), "v_mov_b32 v0, V1");
+    let results = [line.to_owned(), format!("V1 = 5\n{line}"), line.to_owned()].map(|text| {
+        let link = Link { target: "gfx900".to_owned(), text, ..Link::default() };
+        let [Response::Built(view), _] = shown(&mut session, &link) else { panic!("no build") };
+        hex::encode(view.assembly.code)
+    });
+    assert_eq!(results, ["0103007e", "8502007e", "0103007e"]);
+}

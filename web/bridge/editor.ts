@@ -2,17 +2,25 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { type Range, StateEffect, StateField, Transaction } from "@codemirror/state";
+import { type Range, StateEffect, StateField, Transaction, type TransactionSpec } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { Words } from "./completion.ts";
 
-interface Span {
-  from: number;
-  to: number;
+/** All the stretches of one style, as the start and end of each in turn. */
+interface Marks {
+  style: string;
+  ends: number[];
 }
 
-interface Mark extends Span {
-  style: string;
+interface Annotation {
+  colours: Marks[];
+  problems: Diagnostic[];
+}
+
+interface Lights {
+  /** A place on the line to mark. */
+  selected: number | undefined;
+  tokens: Marks[];
 }
 
 type Event =
@@ -48,6 +56,20 @@ function isReplaced({ changes, startState, state }: ViewUpdate): boolean {
   return isWhole && state.doc.length > 1;
 }
 
+/**
+ * Types a plain character without the browser's own editing, which takes milliseconds among coloured tokens. Composition,
+ * and input that replaces other text than the selection, are left to the browser.
+ */
+function typeDirectly(event: InputEvent, view: EditorView): boolean {
+  const selection = getSelection();
+  const target = event.getTargetRanges()[0] ?? (selection?.rangeCount ? selection.getRangeAt(0) : undefined);
+  if (event.inputType !== "insertText" || event.data?.length !== 1 || event.isComposing || !event.cancelable || !target) return false;
+  const { from, to } = view.state.selection.main;
+  if (view.posAtDOM(target.startContainer, target.startOffset) !== from || view.posAtDOM(target.endContainer, target.endOffset) !== to) return false;
+  view.dispatch(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #waiting: ((words: Words) => void)[] = [];
@@ -62,6 +84,7 @@ export class Editor {
     const pointer = EditorView.domEventHandlers({
       mousemove: (event) => send({ Pointer: this.#characterAt(event) }),
       mouseleave: () => send({ Pointer: null }),
+      beforeinput: typeDirectly,
       // The page opens a dropped file; the editor would paste it.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
     });
@@ -74,8 +97,9 @@ export class Editor {
         keymap.of([...defaultKeymap, ...historyKeymap]),
         placeholder("Type assembly or a Python kernel, or paste hex or a listing."),
         EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
-        colours.field,
+        // The first is drawn innermost, so that a light splits no colour.
         lights.field,
+        colours.field,
         report,
         pointer,
       ],
@@ -109,9 +133,16 @@ export class Editor {
     return [gap, gap - 1].find(isUnder) ?? null;
   }
 
-  #marks(marks: Mark[]): Range<Decoration>[] {
-    const fitting = marks.filter(({ from, to }) => from < to && to <= this.#view.state.doc.length);
-    return fitting.map(({ from, to, style }) => Decoration.mark({ class: style }).range(from, to));
+  #marks(styles: Marks[], prefix = ""): Range<Decoration>[] {
+    const ranges: Range<Decoration>[] = [];
+    for (const { style, ends } of styles) {
+      const mark = Decoration.mark({ class: prefix + style });
+      for (let index = 0; index < ends.length; index += 2) {
+        const [from = 0, to = 0] = [ends[index], ends[index + 1]];
+        if (from < to && to <= this.#view.state.doc.length) ranges.push(mark.range(from, to));
+      }
+    }
+    return ranges;
   }
 
   /** Shows another text, and reports no event for it. */
@@ -140,17 +171,20 @@ export class Editor {
     if (focus) this.#view.focus();
   }
 
-  annotate(marks: Mark[], problems: Diagnostic[]): void {
-    const fitting = problems.filter(({ to }) => to <= this.#view.state.doc.length);
-    this.#view.dispatch(setDiagnostics(this.#view.state, fitting), { effects: colours.set.of(this.#marks(marks)) });
-  }
-
-  /** Marks the line at `selected`, and lights tokens. */
-  light(selected: number | undefined, marks: Mark[]): void {
-    const { doc } = this.#view.state;
-    const starts = selected !== undefined && selected <= doc.length ? [doc.lineAt(selected).from] : [];
-    const lines = starts.map((from) => Decoration.line({ class: "selected" }).range(from));
-    this.#view.dispatch({ effects: lights.set.of([...lines, ...this.#marks(marks)]) });
+  /** What is left out stays as it is. */
+  decorate(annotation?: Annotation, lit?: Lights): void {
+    const { state } = this.#view;
+    const changes: TransactionSpec[] = [];
+    if (annotation) {
+      const fitting = annotation.problems.filter(({ to }) => to <= state.doc.length);
+      changes.push(setDiagnostics(state, fitting), { effects: colours.set.of(this.#marks(annotation.colours)) });
+    }
+    if (lit) {
+      const starts = lit.selected !== undefined && lit.selected <= state.doc.length ? [state.doc.lineAt(lit.selected).from] : [];
+      const lines = starts.map((from) => Decoration.line({ class: "selected" }).range(from));
+      changes.push({ effects: lights.set.of([...lines, ...this.#marks(lit.tokens, "lit ")]) });
+    }
+    this.#view.dispatch(...changes);
   }
 
   undo(): void {

@@ -147,6 +147,7 @@ impl Scope for ListingOperands<'_> {
     }
 
     fn integer(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        refuse_constant(cursor)?;
         let may_open = matches!(cursor.rest().trim_ascii_start().as_bytes(), [b'`', ..] | [b'3', b'2', ..]);
         if !may_open || !["`(", "32@lo(", "32@hi("].iter().any(|opening| cursor.eat(opening)) {
             return self.plain.integer(cursor);
@@ -163,7 +164,13 @@ impl Scope for ListingOperands<'_> {
     }
 
     fn target(&self, cursor: &mut Cursor) -> Result<i128, Miss> {
+        refuse_constant(cursor)?;
         cursor.eat("`");
         self.plain.local(self.plain.place(cursor)?)
     }
+}
+
+/// Looking up the `c` of `c[0x0][0x20]` as a symbol would make its line seem to depend on more than its text.
+fn refuse_constant(cursor: &Cursor) -> Result<(), Miss> {
+    if cursor.rest().trim_start_matches(['-', '~', ' ']).starts_with("c[") { Err(Miss::Absent) } else { Ok(()) }
 }

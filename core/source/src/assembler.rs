@@ -192,9 +192,12 @@ impl<'a> Assembler<'a> {
         let shown = source.map(|span| self.files.chain(span).last().unwrap_or(span));
         match source {
             Some(span) if self.marks.is_some() && span.is_in_main_text() => {
-                for token in &mut tokens {
-                    let [start, end] = token.span.map(|offset| span.start + offset);
-                    token.span = self.files.offsets(Span { start, end, ..span });
+                let is_as_given = self.files.keeps_offsets(span.file);
+                for Token { span: [start, end], .. } in &mut tokens {
+                    (*start, *end) = (span.start + *start, span.start + *end);
+                    if !is_as_given {
+                        [*start, *end] = self.files.offsets(Span { start: *start, end: *end, ..span });
+                    }
                 }
             }
             _ => tokens = Vec::new(),

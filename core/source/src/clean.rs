@@ -56,6 +56,10 @@ impl Clean {
         }
     }
 
+    pub(crate) fn keeps_offsets(&self) -> bool {
+        self.anchors.is_empty()
+    }
+
     /// The offset in the original of an offset in the clean text.
     pub fn original(&self, offset: usize) -> usize {
         let before = self.anchors.partition_point(|&(clean, _)| clean <= offset);

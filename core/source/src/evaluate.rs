@@ -62,7 +62,11 @@ impl Names for Lookup<'_> {
                 Err(format!("{} is a register, not a number", quoted(name)))
             }
             Some(definition) => Ok(definition.operand()),
-            None => Ok(symbols.value_ahead(&key)),
+            None => {
+                let value = symbols.value_ahead(&key);
+                self.assembler.recall.iter().filter(|_| value.is_none()).for_each(|recall| recall.note_miss(name));
+                Ok(value)
+            }
         }
     }
 

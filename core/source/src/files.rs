@@ -113,6 +113,11 @@ impl Files {
         std::iter::successors(site(&span), site)
     }
 
+    /// Whether cleaning has left every offset of the file as it was.
+    pub fn keeps_offsets(&self, file: u32) -> bool {
+        self.files[file as usize].clean.keeps_offsets()
+    }
+
     /// Byte offsets in the file as it was given.
     pub fn offsets(&self, span: Span) -> [usize; 2] {
         let span = span.written();

@@ -25,9 +25,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, from: usize, to: usize, focus: bool);
     #[wasm_bindgen(method)]
-    pub fn annotate(this: &Editor, marks: JsValue, problems: JsValue);
-    #[wasm_bindgen(method)]
-    pub fn light(this: &Editor, selected: Option<usize>, marks: JsValue);
+    pub fn decorate(this: &Editor, annotation: JsValue, lights: JsValue);
     #[wasm_bindgen(method)]
     pub fn offer(this: &Editor, words: JsValue);
     #[wasm_bindgen(method)]
@@ -46,11 +44,24 @@ pub enum Event {
     Pointer(Option<usize>),
 }
 
+/// All the stretches of one style, as the start and end of each in turn. There are hundreds at every keystroke.
 #[derive(PartialEq, Serialize)]
-pub struct Mark {
-    pub from: usize,
-    pub to: usize,
-    pub style: String,
+pub struct Marks {
+    pub style: &'static str,
+    pub ends: Vec<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Annotation {
+    pub colours: Vec<Marks>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Lights {
+    /// A place on the selected line.
+    pub selected: Option<usize>,
+    pub tokens: Vec<Marks>,
 }
 
 #[derive(PartialEq, Serialize)]

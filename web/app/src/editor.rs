@@ -1,6 +1,6 @@
 //! The editor, in the core's terms.
 
-use crate::bridge::{self, Event, Mark, Problem, to_js};
+use crate::bridge::{self, Annotation, Event, Lights, Marks, Problem, to_js};
 use crate::focus::Shown;
 use crate::listing::Listing;
 use crate::offsets::Offsets;
@@ -14,8 +14,10 @@ pub struct Editor {
     pub inner: bridge::Editor,
     /// For the text of the last build, which every span refers to.
     pub offsets: Offsets,
-    /// The line and the tokens that are lit, if nothing has moved them since.
-    lit: Option<(Option<usize>, Vec<Mark>)>,
+    /// It waits for [`Editor::decorate`], since each change makes the editor redraw.
+    annotation: Option<Annotation>,
+    /// What is lit, if nothing has moved it since.
+    lit: Option<Lights>,
 }
 
 impl Editor {
@@ -26,13 +28,24 @@ impl Editor {
         Editor {
             inner: bridge::Editor::new(parent, text, send.into_js_value()),
             offsets: Offsets::default(),
+            annotation: None,
             lit: None,
         }
     }
 
-    fn mark(&self, span: [usize; 2], style: String) -> Mark {
-        let [from, to] = span.map(|offset| self.offsets.to_editor(offset));
-        Mark { from, to, style }
+    fn by_style(&self, spans: impl Iterator<Item = ([usize; 2], &'static str)>, joins: bool) -> Vec<Marks> {
+        let mut styles: Vec<Marks> = Vec::new();
+        for (span, style) in spans {
+            let [from, to] = span.map(|offset| self.offsets.to_editor(offset));
+            match styles.iter_mut().find(|marks| marks.style == style).map(|marks| &mut marks.ends) {
+                Some(ends) => match ends.last_mut().filter(|last| joins && **last == from) {
+                    Some(last) => *last = to,
+                    None => ends.extend([from, to]),
+                },
+                None => styles.push(Marks { style, ends: vec![from, to] }),
+            }
+        }
+        styles
     }
 
     pub fn annotate(&mut self, view: &Listing, colours: &Colours) {
@@ -40,12 +53,14 @@ impl Editor {
         let tokens = own.iter().flat_map(|own| &own.tokens).map(|(_, token)| (token.span, token.role.name()));
         let marks = own.map(|own| &own.marks).or(view.compiled.as_ref().map(|compiled| &compiled.source_marks));
         let spans = marks.into_iter().flatten().map(|mark| (mark.span, mark.style.name())).chain(tokens);
-        let marks: Vec<Mark> = spans.map(|(span, style)| self.mark(span, style.to_owned())).collect();
+        let is_near = |place: &&Place| own.is_none_or(|own| place.start <= own.range[1] && own.range[0] <= place.end);
         let mut problems: Vec<Problem> = Vec::new();
         for diagnostic in &view.assembly.diagnostics {
             // Both the place and the line that brought it in are underlined.
-            for place in
-                [places_in_editor(diagnostic).next(), places_in_editor(diagnostic).last()].into_iter().flatten()
+            for place in [places_in_editor(diagnostic).next(), places_in_editor(diagnostic).last()]
+                .into_iter()
+                .flatten()
+                .filter(is_near)
             {
                 let [from, to] = [place.start, place.end].map(|offset| self.offsets.to_editor(offset));
                 let problem = Problem { from, to, severity: diagnostic.severity, message: diagnostic.to_string() };
@@ -54,19 +69,23 @@ impl Editor {
                 }
             }
         }
-        self.inner.annotate(to_js(&marks), to_js(&problems));
-        self.lit = None;
+        // Tokens of one colour that touch are drawn as one, which leaves the browser far fewer to lay out.
+        (self.annotation, self.lit) = (Some(Annotation { colours: self.by_style(spans, true), problems }), None);
     }
 
     /// `selected` is a byte offset on the line to mark.
-    pub fn light(&mut self, selected: Option<usize>, shown: Option<&Shown>, colours: &Colours) {
+    pub fn lights(&self, selected: Option<usize>, shown: Option<&Shown>, colours: &Colours) -> Lights {
         let tokens = shown.into_iter().flat_map(|shown| shown.lit_tokens(colours));
-        let marks: Vec<Mark> =
-            tokens.map(|token| self.mark(token.span, format!("lit {}", token.role.name()))).collect();
-        let lit = (selected.map(|start| self.offsets.to_editor(start)), marks);
-        if self.lit.as_ref() != Some(&lit) {
-            self.inner.light(lit.0, to_js(&lit.1));
-            self.lit = Some(lit);
+        let tokens = self.by_style(tokens.map(|token| (token.span, token.role.name())), false);
+        Lights { selected: selected.map(|start| self.offsets.to_editor(start)), tokens }
+    }
+
+    /// Shows any new annotation, and the lights if they are given and have changed.
+    pub fn decorate(&mut self, lights: Option<Lights>) {
+        let lights = lights.filter(|lights| self.lit.as_ref() != Some(lights));
+        if self.annotation.is_some() || lights.is_some() {
+            self.inner.decorate(to_js(&self.annotation.take()), to_js(&lights));
+            self.lit = lights.or(self.lit.take());
         }
     }
 

@@ -79,10 +79,10 @@ pub fn add(isa: &mut Isa) {
     formatted(isa);
     isa.form("buffer_load_format_d16_hi_x", Mubuf.since_gfx9(38), "Loads one component into a register's high half, converting from the buffer's format.", move |device| untyped(device, Load, 1));
     isa.form("buffer_store_format_d16_hi_x", Mubuf.since_gfx9(39), "Stores one component from a register's high half, converting to the buffer's format.", move |device| untyped(device, Store, 1));
-    isa.form("buffer_store_lds_dword", Mubuf.since_gfx8(61), "Stores 4 bytes from shared memory to a buffer, for each lane.", move |device| store_from_lds(device));
-    isa.form("buffer_wbinvl1", Mubuf.op(113, 62), "Writes the first-level vector cache back, and empties it.", move |device| cache_control(device));
-    isa.form("buffer_wbinvl1_sc", Mubuf.old(112).until(Gfx6), "Writes back and drops the system-coherent lines of the first-level vector cache.", move |device| cache_control(device));
-    isa.form("buffer_wbinvl1_vol", Mubuf.op(112, 63).since(Gfx7), "Writes back and drops the volatile lines of the first-level vector cache.", move |device| cache_control(device));
+    isa.form("buffer_store_lds_dword", Mubuf.since_gfx8(61), "Stores 4 bytes from shared memory to a buffer, for each lane.", store_from_lds);
+    isa.form("buffer_wbinvl1", Mubuf.op(113, 62), "Writes the first-level vector cache back, and empties it.", cache_control);
+    isa.form("buffer_wbinvl1_sc", Mubuf.old(112).until(Gfx6), "Writes back and drops the system-coherent lines of the first-level vector cache.", cache_control);
+    isa.form("buffer_wbinvl1_vol", Mubuf.op(112, 63).since(Gfx7), "Writes back and drops the volatile lines of the first-level vector cache.", cache_control);
 }
 
 /// MUBUF takes the format from the descriptor and MTBUF from the instruction, with the same opcodes.

@@ -7,7 +7,7 @@ use crate::layout::interpolate::{Step, long, short};
 
 #[rustfmt::skip]
 pub fn add(isa: &mut Isa) {
-    isa.form("exp", Exp.all(0), "Sends up to four values to a render target or to the next stage of the pipeline.", move |device| export(device));
+    isa.form("exp", Exp.all(0), "Sends up to four values to a render target or to the next stage of the pipeline.", export);
 
     for (name, number, step, doc) in [
         ("v_interp_p1_f32", 0, Step::Single, "Starts to interpolate an attribute across a triangle: p10 × i + p0."),

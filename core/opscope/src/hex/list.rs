@@ -99,6 +99,7 @@ fn split_declaration(code: &str) -> (&str, Range<usize>) {
 
 fn number(code: &str, token: Range<usize>) -> Option<Number> {
     let mut digits = without_prefix(code, token.clone());
+    code[digits.clone()].starts_with(|c: char| c.is_ascii_hexdigit() || c == '_').then_some(())?;
     let lower = code[digits.clone()].to_ascii_lowercase();
     let bare = SUFFIXES.iter().find_map(|suffix| lower.strip_suffix(suffix)).unwrap_or(&lower);
     digits.end = digits.start + bare.len();

@@ -132,7 +132,8 @@ impl App {
         }
         let is_foreign =
             |view: &Listing| view.is_of_editor() && view.diagnostic_count > view.instructions.max(FEW_ERRORS);
-        if std::mem::take(&mut self.build.was_typed) && is_foreign(&view) && !is_foreign(&self.view) {
+        let was_typed = std::mem::take(&mut self.build.was_typed);
+        if was_typed && is_foreign(&view) && !is_foreign(&self.view) {
             self.look_for_target();
         }
         // A choice that agrees with detection need not bind the next paste. A kernel stays one while it is mended.
@@ -155,7 +156,7 @@ impl App {
             self.exploring.line = None;
             self.reveal_selection();
         }
-        self.follow_caret();
+        self.follow_caret(was_typed);
         self.send_flip();
         self.colour_what_is_shown();
     }
@@ -202,8 +203,9 @@ impl App {
         }
     }
 
-    /// Selects the instruction on the caret's line, and lights the token that the caret touches.
-    pub(super) fn follow_caret(&mut self) -> bool {
+    /// Selects the instruction on the caret's line, and lights the token that the caret touches. Between two, that
+    /// is the one after it, unless the one before it has just been typed.
+    pub(super) fn follow_caret(&mut self, was_typed: bool) -> bool {
         let is_current = self.build.is_current();
         let caret = self.build.caret.take_if(|_| is_current).filter(|_| self.view.language != Language::Hex);
         let Some(offset) = caret.zip(self.editor.as_ref()).map(|(units, editor)| editor.offsets.to_bytes(units)) else {
@@ -220,8 +222,8 @@ impl App {
         if let Some(row) = row_at(&self.view, offset).or_else(on_line) {
             self.select(Some(row));
         }
-        self.focus =
-            Spot::in_source(&self.colours, offset).or_else(|| Spot::in_source(&self.colours, offset.checked_sub(1)?));
+        let [before, after] = [offset.checked_sub(1), Some(offset)].map(|at| Spot::in_source(&self.colours, at?));
+        self.focus = if was_typed { before.or(after) } else { after.or(before) };
         true
     }
 

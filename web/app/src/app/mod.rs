@@ -11,8 +11,8 @@ mod window_events;
 
 use crate::bridge::{Event, load_part, to_js};
 use crate::drafts::Draft;
-use crate::editor::Editor;
-use crate::focus::{Shown, Spot};
+use crate::editor::{Editor, places_in_editor};
+use crate::focus::{Aim, Shown, Spot};
 use crate::listing::Listing;
 use building::Build;
 use documents::Document;
@@ -59,7 +59,8 @@ pub enum Message {
     EditField(Option<Spot>),
     SetField(Spot, String),
     Pin,
-    Reveal([usize; 2]),
+    /// Selects the place of the problem with this index, or one of the places that it was expanded from.
+    Reveal(usize, Option<usize>),
     Undo,
     Redo,
     EditAsAssembly,
@@ -179,6 +180,21 @@ impl App {
         }
     }
 
+    /// It comes before the panes are drawn, so that the page is laid out once.
+    fn decorate_editor(&mut self) {
+        let (selected, shown) = (self.selected_in_editor(), self.shown.as_ref().filter(|_| self.view.is_of_editor()));
+        if let Some(editor) = &mut self.editor {
+            editor.decorate(self.build.is_current().then(|| editor.lights(selected, shown, &self.colours)));
+        }
+    }
+
+    fn reveal_problem(&self, problem: usize, site: Option<usize>) -> Option<()> {
+        let diagnostic = self.view.assembly.diagnostics.get(problem)?;
+        let place = site.map_or(places_in_editor(diagnostic).next(), |site| diagnostic.expansions.get(site))?;
+        self.editor.as_ref()?.reveal([place.start, place.end], true);
+        Some(())
+    }
+
     fn edited(&mut self) {
         (self.document.is_edited, self.notice) = (true, None);
         self.rebuild();
@@ -190,6 +206,8 @@ impl App {
         match event {
             Event::Typed(is_replaced) => {
                 (self.build.is_text_old, self.build.was_typed) = (true, true);
+                // The panes follow the typing, and not a pointer that was left lying on another line.
+                self.pointer.take_if(|spot| spot.aim != Aim::Bit);
                 self.link.language.take_if(|language| is_replaced && language.is_kernel());
                 self.edited();
                 false
@@ -202,7 +220,7 @@ impl App {
             }
             Event::Caret(units) => {
                 self.build.caret = Some(units);
-                self.follow_caret()
+                self.follow_caret(false)
             }
             Event::Completing(line) => {
                 self.ask(Request::Words { line }, |app, response| {
@@ -302,7 +320,7 @@ impl Component for App {
             Message::EditField(spot) => self.exploring.editing = spot,
             Message::SetField(spot, typed) => self.set_field(spot, typed),
             Message::Pin => self.pin(),
-            Message::Reveal(span) => self.with_editor(|editor| editor.reveal(span, true)),
+            Message::Reveal(problem, site) => _ = self.reveal_problem(problem, site),
             Message::Undo => self.with_editor(|editor| editor.inner.undo()),
             Message::Redo => self.with_editor(|editor| editor.inner.redo()),
             Message::EditAsAssembly => self.edit_as_assembly(),
@@ -320,6 +338,7 @@ impl Component for App {
         self.update_shown();
         self.update_exploring();
         self.update_kernel();
+        self.decorate_editor();
         true
     }
 
@@ -330,10 +349,7 @@ impl Component for App {
     fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
         if let Some(parent) = self.editor_parent.cast::<Element>().filter(|_| is_first) {
             self.editor = Some(Editor::new(&parent, &self.link.text, context.link().callback(Message::Editor)));
-        }
-        let selected = self.selected_in_editor();
-        if let Some(editor) = self.editor.as_mut().filter(|_| self.build.is_current()) {
-            editor.light(selected, self.shown.as_ref().filter(|_| self.view.is_of_editor()), &self.colours);
+            self.decorate_editor();
         }
         crate::panes::reveal_lit_field();
     }

@@ -6,7 +6,7 @@ use opscope_model::playground::{Request, Response, Survey};
 use std::ops::Range;
 use std::rc::Rc;
 
-const MARGIN_BYTES: usize = 1500;
+const MARGIN_BYTES: usize = 1000;
 const MARGIN_ROWS: usize = 1000;
 pub(super) const PAUSE_MILLISECONDS: u32 = 250;
 

@@ -7,6 +7,7 @@ use opscope_model::{FieldInfo, Layout, RowKind, hex_bytes, hex_words};
 use opscope_ui::catalog::CATALOG;
 use opscope_ui::controls::link_button;
 use opscope_ui::diagram::{Bit, Diagram};
+use web_sys::Element;
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -42,8 +43,23 @@ pub fn view(app: &App, widest: f64, scope: &Scope<App>) -> Html {
 
 fn layouts(shown: &Shown, diagram: Diagram, scope: &Scope<App>) -> Html {
     let top = shown.explanation.fields.iter().flat_map(FieldInfo::positions).max();
-    let lanes =
-        |fields: &[FieldInfo], first_bit| diagram.draw(fields, &|bit| button(bit, first_bit, top, shown, scope));
+    // A listener on each of up to 192 bits would be made again at every keystroke.
+    let lanes = |fields: &[FieldInfo], first_bit: u32| {
+        let row = shown.index;
+        let spot = move |event: &Event| {
+            let number: u32 = event.target_dyn_into::<Element>()?.get_attribute("data-number")?.parse().ok()?;
+            Some(Spot { row, bit: first_bit + number, aim: Aim::Bit })
+        };
+        html! {
+            <div onmouseover={scope.callback(move |event: MouseEvent| Message::Pointer(spot(&event)))}
+                onmouseleave={scope.callback(|_| Message::Pointer(None))}
+                onfocusin={scope.callback(move |event: FocusEvent| Message::Focus(spot(&event)))}
+                onfocusout={scope.callback(|_| Message::Focus(None))}
+                onclick={scope.batch_callback(move |event: MouseEvent| spot(&event).map(Message::Flip))}>
+                { diagram.draw(fields, &|bit| button(bit, first_bit, top, shown)) }
+            </div>
+        }
+    };
     let further = |layout: &Layout| {
         html! {
             <div class="layout" data-testid="layout">
@@ -56,17 +72,13 @@ fn layouts(shown: &Shown, diagram: Diagram, scope: &Scope<App>) -> Html {
 }
 
 /// It is keyed by position, so that it keeps the focus when a flip moves the fields round it.
-fn button(bit: Bit, first_bit: u32, top: Option<u32>, shown: &Shown, scope: &Scope<App>) -> Html {
-    let spot = Spot { row: shown.index, bit: first_bit + bit.position, aim: Aim::Bit };
-    let Pointing { enter, leave, focus, blur } = Pointing::at(spot, scope);
-    let (number, digit) = (bit.position.to_string(), bit.digit());
+fn button(bit: Bit, first_bit: u32, top: Option<u32>, shown: &Shown) -> Html {
+    let (place, number, digit) = (first_bit + bit.position, AttrValue::from(bit.position.to_string()), bit.digit());
     html! {
-        <button key={bit.position} class={classes!(bit.class, shown.lights([spot.bit, spot.bit]).then_some("lit"))}
+        <button key={bit.position} class={classes!(bit.class, shown.lights([place, place]).then_some("lit"))}
             data-bit={(first_bit == 0).then(|| number.clone())} data-layout-bit={(first_bit != 0).then(|| number.clone())}
-            aria-label={format!("Bit {number}, {}", bit.field.name)} aria-pressed={bit.is_set.to_string()} data-number={number.clone()}
-            tabindex={tab_index(Some(spot.bit) == top)} data-stop=""
-            onmouseenter={enter} onmouseleave={leave} onfocus={focus} onblur={blur}
-            onclick={scope.callback(move |_| Message::Flip(spot))}>{ digit }</button>
+            aria-label={format!("Bit {number}, {}", bit.field.name)} aria-pressed={if bit.is_set { "true" } else { "false" }}
+            data-number={number.clone()} tabindex={tab_index(Some(place) == top)} data-stop="">{ digit }</button>
     }
 }
 

@@ -33,8 +33,13 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
         arrows::draw(survey.branches.iter().map(|rows| rows.map(|row| view.hex_line_of(row))), lines, selected)
     });
     let (survey, shown) = (Rc::clone(&app.survey), app.shown.clone());
-    let lines = Lines { kin: Kin::of(app), survey, group, shown, scope: scope.clone() };
+    let lines = Rc::new(Lines { kin: Kin::of(app), survey, group, shown, scope: scope.clone() });
     let following = lines.kin.following();
+    // Listeners on each line would be made again at every keystroke.
+    let (clicked, hovered) = (Rc::clone(&app.view), Rc::clone(&lines));
+    let onclick = scope.batch_callback(move |event| Some(Message::Select(clicked.row_on(line_of(&event)?).0)));
+    let onmousemove = scope.callback(move |event| Message::Pointer(hovered.spot_under(&event)));
+    let onmouseleave = scope.callback(|_| Message::Pointer(None));
 
     let (current, total, across) = (app.selected, app.view.rows.len(), arrow_keys("ArrowLeft", "ArrowRight"));
     let onkeydown = scope.batch_callback(move |event: KeyboardEvent| {
@@ -52,13 +57,17 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
                 { go_to(app, scope) }
                 { toggle("Show as", &["words", "bytes"], app.link.show_bytes.into(), show_as) }
             </header>
-            <div class="column" {onkeydown}>
+            <div class="column" {onkeydown} {onclick} {onmousemove} {onmouseleave}>
                 <Scroller label="Addresses and hex" {count} {selected} {following} {overlay} moved={scope.callback(Message::HexMoved)}
                     line={Callback::from(move |index| lines.draw(index))} />
             </div>
             { timing::note(app, scope) }
         </section>
     }
+}
+
+fn line_of(event: &MouseEvent) -> Option<usize> {
+    event.target_dyn_into::<Element>()?.closest("[data-line]").ok()??.get_attribute("data-line")?.parse().ok()
 }
 
 fn go_to(app: &App, scope: &Scope<App>) -> Html {
@@ -105,14 +114,30 @@ impl Digits {
 }
 
 impl Lines {
-    fn draw(&self, line: usize) -> Html {
+    /// The row on a line, and the bytes of it that the line has.
+    fn on(&self, line: usize) -> Option<(&Entry, &[u8], Digits)> {
         let view = &self.kin.view;
         let (index, start) = view.row_on(line);
-        let Some(row) = view.rows.get(index) else { return Html::default() };
-        let bytes = view.bytes_of(row).get(start..).unwrap_or(&[]);
+        let row = view.rows.get(index)?;
+        let bytes = view.bytes_of(row).get(start..).filter(|_| row.kind != RowKind::Error).unwrap_or(&[]);
         let bytes = &bytes[..bytes.len().min(BYTES_PER_LINE)];
+        let group = if bytes.len().is_multiple_of(self.group) { self.group } else { 1 };
+        Some((row, bytes, Digits { row: index, start, bytes: bytes.len(), group }))
+    }
+
+    fn spot_under(&self, event: &MouseEvent) -> Option<Spot> {
+        let element = event.target_dyn_into::<Element>()?.closest(".digits").ok()??;
+        let (place, columns) = (element.get_bounding_client_rect(), element.text_content()?.len());
+        let column = (f64::from(event.client_x()) + 0.5 - place.left()) / place.width() * columns as f64;
+        self.on(line_of(event)?)?.2.spot(column as usize)
+    }
+
+    fn draw(&self, line: usize) -> Html {
+        let Some((row, bytes, digits @ Digits { row: index, start, .. })) = self.on(line) else {
+            return Html::default();
+        };
         let name = match row.size.saturating_sub(start + bytes.len()) {
-            _ if start == 0 => view.name_of(row).to_owned(),
+            _ if start == 0 => self.kin.view.name_of(row).to_owned(),
             left if left > 0 && start / BYTES_PER_LINE + 1 == LINES_PER_ROW => format!("and {left} more bytes"),
             _ => String::new(),
         };
@@ -123,9 +148,9 @@ impl Lines {
             is_awaited.then_some("awaited")
         );
         html! {
-            <div {class} onclick={self.scope.callback(move |_| Message::Select(index))}>
+            <div {class} data-line={line.to_string()}>
                 <span class="address">{ format!("{:04x}  ", row.address.wrapping_add(start as u64)) }</span>
-                { self.digits(index, row, start, if row.kind == RowKind::Error { &[] } else { bytes }) }
+                { self.digits(digits, row, bytes) }
                 <span class="name">{ " " }{ name }</span>
                 { timing::cycle(&self.survey, index) }
             </div>
@@ -133,21 +158,14 @@ impl Lines {
     }
 
     /// Only the digits that may be coloured or focused are elements, so that drawing and scrolling stay quick.
-    fn digits(&self, index: usize, row: &Entry, start: usize, bytes: &[u8]) -> Html {
-        let group = if bytes.len().is_multiple_of(self.group) { self.group } else { 1 };
-        let (digits, widest) = (Digits { row: index, start, bytes: bytes.len(), group }, self.kin.view.widest);
+    fn digits(&self, digits: Digits, row: &Entry, bytes: &[u8]) -> Html {
+        let (Digits { row: index, start, group, .. }, widest) = (digits, self.kin.view.widest);
         let text = format!("{:1$}", hex_words(bytes, group).join(" ") + " ", 2 * widest + widest.div_ceil(self.group));
-        let columns = text.len();
-        let onmousemove = self.scope.batch_callback(move |event: MouseEvent| {
-            let place = event.target_dyn_into::<Element>()?.closest(".digits").ok()??.get_bounding_client_rect();
-            let column = (f64::from(event.client_x()) + 0.5 - place.left()) / place.width() * columns as f64;
-            Some(Message::Pointer(digits.spot(column as usize)))
-        });
         let first = row.offset + start;
         let is_split = self.kin.selected == Some(index)
             || self.shown.as_ref().is_some_and(|shown| shown.touches(first..first + bytes.len()));
         html! {
-            <span class="digits" {onmousemove} onmouseleave={self.scope.callback(|_| Message::Pointer(None))}>
+            <span class="digits">
                 if is_split {
                     { for text.chars().enumerate().map(|(column, c)| self.digit(digits, row, column, c)) }
                 } else {

@@ -1,5 +1,5 @@
 use crate::app::{App, Message};
-use crate::editor::places_in_editor;
+use opscope_model::playground::View;
 use opscope_model::{Diagnostic, Place};
 use opscope_ui::controls::{link_button, memo, with_code};
 use std::rc::Rc;
@@ -11,11 +11,11 @@ const ENDS_SHOWN: usize = 4;
 
 pub fn view(app: &App, scope: &Scope<App>) -> Html {
     let (view, scope) = (Rc::clone(&app.view), scope.clone());
-    let listed = memo(format!("{view:p}"), move |()| {
+    let listed = memo(wording(&view), move |()| {
         let unlisted = view.diagnostic_count - view.assembly.diagnostics.len();
         html! {
             <>
-                { for view.assembly.diagnostics.iter().map(|diagnostic| item(diagnostic, &scope)) }
+                { for view.assembly.diagnostics.iter().enumerate().map(|(index, diagnostic)| item(index, diagnostic, &scope)) }
                 if unlisted > 0 {
                     <li><p>{ format!("and {unlisted} more") }</p></li>
                 }
@@ -32,20 +32,30 @@ pub fn view(app: &App, scope: &Scope<App>) -> Html {
     }
 }
 
+/// All that the list shows. Most keystrokes only move the problems, and then it need not be drawn again.
+fn wording(view: &View) -> String {
+    let mut text = view.diagnostic_count.to_string();
+    for diagnostic in &view.assembly.diagnostics {
+        text.extend([if diagnostic.is_error() { "\ne" } else { "\nw" }, &diagnostic.message]);
+        text.extend(diagnostic.notes.iter().map(String::as_str));
+        for place in diagnostic.place.as_deref().into_iter().chain(&diagnostic.expansions) {
+            text.extend([" ", &place.file, " ", &place.line.to_string()]);
+        }
+    }
+    text
+}
+
 fn name_of(place: &Place) -> String {
     format!("{} line {}", place.file, place.line).trim().to_owned()
 }
 
-fn item(diagnostic: &Diagnostic, scope: &Scope<App>) -> Html {
+fn item(problem: usize, diagnostic: &Diagnostic, scope: &Scope<App>) -> Html {
     let severity = if diagnostic.is_error() { "error" } else { "warning" };
-    let reveal = |place: Option<&Place>| {
-        let span = place.map(|place| [place.start, place.end]);
-        scope.batch_callback(move |_| span.map(Message::Reveal))
-    };
+    let reveal = |site: Option<usize>| scope.callback(move |_| Message::Reveal(problem, site));
     let chain = &diagnostic.expansions;
     let site = |(index, place): (usize, &Place)| match index.min(chain.len() - 1 - index) {
         ..ENDS_SHOWN if place.file.is_empty() => {
-            html! { <>{ " from" }{ link_button(&name_of(place), reveal(Some(place))) }</> }
+            html! { <>{ " from" }{ link_button(&name_of(place), reveal(Some(index))) }</> }
         }
         ..ENDS_SHOWN => format!(" from {} ", name_of(place)).into(),
         _ if index == ENDS_SHOWN => format!(" from {} more ", chain.len() - 2 * ENDS_SHOWN).into(),
@@ -53,7 +63,7 @@ fn item(diagnostic: &Diagnostic, scope: &Scope<App>) -> Html {
     };
     html! {
         <li class={severity}>
-            <button onclick={reveal(places_in_editor(diagnostic).next())}>
+            <button onclick={reveal(None)}>
                 <b>{ severity }{ diagnostic.place.as_deref().map(|place| format!(", {}", name_of(place))) }{ ": " }</b>
                 { with_code(&diagnostic.message) }
                 for note in &diagnostic.notes {
