@@ -78,7 +78,7 @@ impl Backend for Llvm<'_> {
             VERSION => {
                 assembler.number(rest, 4..=6).map(|version| assembler.module.linkage.version = Some(version as u8))
             }
-            BASE => set_base(assembler, whole, rest),
+            BASE => assembler.set_base(whole, rest),
             _ if name == descriptor::BLOCK.0 => {
                 body(whole, descriptor::BLOCK).and_then(|body| descriptor::assemble(self.gpu, assembler, whole, body))
             }
@@ -128,10 +128,7 @@ impl Backend for Llvm<'_> {
                 assembler.emit(RowKind::Instruction, name, &bytes, Some(statement.span), tokens.into());
                 self.listing.assembled(bytes);
             }
-            (Err(failure), _) => {
-                assembler.report(problem(assembler, statement, failure));
-                assembler.emit(RowKind::Error, "error", &[0; WORD_BYTES], Some(statement.span), Vec::new());
-            }
+            (Err(failure), _) => assembler.reject(problem(assembler, statement, failure), WORD_BYTES, statement.span),
         }
     }
 }
@@ -165,13 +162,6 @@ impl Llvm<'_> {
         let before = assembler.evaluate(name, 0).map_or(0, |(value, _)| value.number);
         assembler.predefine(name, before.max(end.into()));
     }
-}
-
-pub fn set_base(assembler: &mut Assembler, whole: Statement, rest: Statement) -> Result<(), Problem> {
-    if assembler.offset() > 0 {
-        return Err(Problem::error(whole.span, "this must come before the section's code"));
-    }
-    assembler.number(rest, 0..=i64::MAX.into()).map(|base| assembler.section_mut().base = base as u64)
 }
 
 /// Takes words that are as long as their format says for an instruction, so that they can be explained.

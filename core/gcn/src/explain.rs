@@ -75,8 +75,7 @@ fn split_opcode(fields: &mut Vec<FieldInfo>, stored: &Stored, format: Format) {
     } else {
         let unknown = !(Word::MAX << (8 * stored.size)) & !format.opcode(stored.device.generation(), 0).mask;
         whole.ranges = opscope_encoding::ranges(unknown);
-        let bits = (0..64).rev().filter(|bit| unknown >> bit & 1 == 1);
-        whole.value = format!("{:#x}", bits.fold(0, |value, bit| value << 1 | word >> bit & 1));
+        whole.value = format!("{:#x}", opscope_encoding::gather(word, unknown));
         parts.push(whole);
     }
     fields.splice(0..0, parts);

@@ -136,8 +136,7 @@ impl Backend for Gen9<'_> {
                 self.instruction(assembler, whole);
                 Ok(())
             }
-            BASE if assembler.offset() > 0 => Err(Problem::error(whole.span, "this must come before the code")),
-            BASE => assembler.number(rest, 0..=i64::MAX.into()).map(|base| assembler.section_mut().base = base as u64),
+            BASE => assembler.set_base(whole, rest),
             _ => return None,
         })
     }
@@ -181,8 +180,7 @@ impl Backend for Gen9<'_> {
             }
             Err(failure) => {
                 let size = if has_option(statement.text, "Compacted") { 8 } else { 16 };
-                assembler.report(problem(assembler, statement, failure));
-                assembler.emit(RowKind::Error, "error", &[0; 16][..size], Some(statement.span), Vec::new());
+                assembler.reject(problem(assembler, statement, failure), size, statement.span);
             }
         }
     }

@@ -170,8 +170,7 @@ impl Maxwell {
                 }
                 Err(problem) => {
                     self.is_whole = false;
-                    assembler.report(problem);
-                    assembler.emit(RowKind::Error, "error", &[0; WORD_BYTES], Some(span), Vec::new());
+                    assembler.reject(problem, WORD_BYTES, span);
                 }
             }
         }
@@ -202,10 +201,10 @@ impl Maxwell {
             }
             (".kernel", _) => self.start_kernel(assembler, first_argument),
             (".section", _) => self.section(assembler, first_argument, whole),
-            (".base" | ".nocontrol", _) if assembler.offset() > 0 => {
+            (".nocontrol", _) if assembler.offset() > 0 => {
                 return error("this must come before the kernel's code");
             }
-            (".base", _) => assembler.section_mut().base = assembler.number(rest, 0..=i64::MAX.into())? as u64,
+            (".base", _) => assembler.set_base(whole, rest)?,
             (".nocontrol" | ".nofill", _) if !rest.text.is_empty() => return error("this directive takes no operand"),
             (".nocontrol", _) => self.bundler = None,
             (".control" | ".nofill" | ".align", None) => {

@@ -27,7 +27,7 @@ pub fn slot_bits(offset: usize) -> Bits {
 /// `control` with the slot for the instruction at `offset` replaced.
 pub fn with_slot(control: u64, offset: usize, slot: u64) -> u64 {
     let bits = slot_bits(offset);
-    (Word::from(control) & !bits.mask() | bits.place(slot)) as u64
+    bits.with(Word::from(control), slot) as u64
 }
 
 /// The instruction at `offset` in bundled code, with its slot above it.

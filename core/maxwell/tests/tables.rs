@@ -42,7 +42,7 @@ fn fields_tile_every_form_and_its_text_gives_its_bits() {
                 let mut word = u128::from(random.u64(..)) | u128::from(random.u8(..8)) << 81;
                 for (bits, values) in &choices {
                     if random.usize(..5) <= round % 4 {
-                        word = word & !bits.mask() | bits.place(values[random.usize(..values.len())]);
+                        word = bits.with(word, values[random.usize(..values.len())]);
                     }
                 }
                 word = word & !form.opcode.mask | form.opcode.value;

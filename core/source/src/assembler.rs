@@ -3,7 +3,7 @@
 use crate::files::Files;
 use crate::problems::Problems;
 use crate::symbols::Symbols;
-use crate::{Dialect, Module, Problem, Section, Span, Value};
+use crate::{Dialect, Module, Problem, Section, Span, Statement, Value};
 use opscope_model::playground::{Mark, Style};
 use opscope_model::{Row, RowKind, Token, build, limits};
 use std::cell::Cell;
@@ -185,6 +185,20 @@ impl<'a> Assembler<'a> {
         }
         self.output_size += bytes.len();
         self.section_mut().bytes.extend_from_slice(bytes);
+    }
+
+    /// Reports why an instruction failed, and keeps its `size` bytes so that the lines after it stay in place.
+    pub fn reject(&mut self, problem: Problem, size: usize, source: Span) {
+        self.report(problem);
+        self.emit(RowKind::Error, "error", &vec![0; size], Some(source), Vec::new());
+    }
+
+    /// `.base`, which gives the address of the current section.
+    pub fn set_base(&mut self, whole: Statement, rest: Statement) -> Result<(), Problem> {
+        if self.offset() > 0 {
+            return Err(Problem::error(whole.span, "this must come before the code"));
+        }
+        self.number(rest, 0..=i64::MAX.into()).map(|base| self.section_mut().base = base as u64)
     }
 
     fn add_row(&mut self, kind: RowKind, name: &str, size: usize, source: Option<Span>, mut tokens: Vec<Token>) {

@@ -51,9 +51,8 @@ fn mask_of(field: &FieldInfo) -> Word {
 }
 
 fn cover(field: &mut FieldInfo, word: u64, mask: Word) {
-    let bits = (0..u64::BITS).rev().filter(|bit| mask >> bit & 1 == 1);
     field.ranges = ranges(mask);
-    field.value = format!("{:#x}", bits.fold(0, |value, bit| value << 1 | word >> bit & 1));
+    field.value = format!("{:#x}", opscope_encoding::gather(word.into(), mask));
 }
 
 /// The table counts the format's bits as opcode, but they say how long the instruction is and so get a field.

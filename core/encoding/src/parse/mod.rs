@@ -1,5 +1,7 @@
-//! A backtracking matcher of text against a template. Templates are small and fixed, so its depth is bounded.
+//! A backtracking matcher of text against a template. Templates are small and fixed, so its work is bounded.
 
+mod any_order;
+mod look_ahead;
 mod steps;
 
 pub(crate) use steps::{Step, lay_out};
@@ -8,10 +10,10 @@ use crate::codec::{Miss, Scope};
 use crate::failure::{Cause, Failure, Furthest};
 use crate::phrase::key_of_text;
 use crate::{Cursor, Field, Form, Node, SharedNode, Starts, Template, Word};
+use any_order::Order;
 use opscope_model::wording::quoted;
 use opscope_model::{Role, Token, build};
 use smallvec::SmallVec;
-use std::cell::Cell;
 use std::ops::Range;
 
 /// The result of matching text against a form.
@@ -86,19 +88,6 @@ impl Path<'_> {
     fn at_step(self, index: usize) -> Self {
         Path { index, ..self }
     }
-}
-
-/// The item of an `AnyOrder` that is being matched.
-#[derive(Clone, Copy)]
-struct Order<'b> {
-    /// The step of the `AnyOrder`, and a bit for each item that has had its turn.
-    step: usize,
-    used: u64,
-    /// Where the item began.
-    from: usize,
-    /// Is told when the item takes text, which it must. Without this, it must take none.
-    took_text: Option<&'b Cell<bool>>,
-    outer: Option<&'b Order<'b>>,
 }
 
 struct Matcher<'b> {
@@ -243,18 +232,8 @@ impl<'b> Matcher<'b> {
                     }
                 }
                 Step::Jump(target) => path.index = target,
-                Step::AnyOrder { .. } => {
-                    // Its own choices are on the call stack, where a guess cannot drop them.
-                    self.may_guess = false;
-                    let order = Order { step: path.index - 1, used: 0, from: path.end, took_text: None, outer: order };
-                    return self.any_order(order, path);
-                }
-                Step::ItemEnd => {
-                    let order = *order.filter(|order| order.took_text.is_some() == (path.end != order.from))?;
-                    let Some(took_text) = order.took_text else { return self.blanks(order, path) };
-                    took_text.set(true);
-                    return self.any_order(order, path);
-                }
+                Step::AnyOrder { .. } => return self.start_any_order(path, order),
+                Step::ItemEnd => return self.end_item(path, order?),
                 Step::Tail(tail) => (path.steps, path.index) = (tail, 0),
                 Step::End if path.at < self.text.len() => return self.absent(path.at, None),
                 Step::End => return self.finish(path),
@@ -300,44 +279,6 @@ impl<'b> Matcher<'b> {
         let (key, length) = key_of_text(self.text, at).filter(|_| !self.keeps_tokens)?;
         let read = move || read_alone(node, self.text.get(at..at + length)?, self.scope);
         Some((node.phrase.as_ref()?.matched.get(key, read)?.as_ref()?, length))
-    }
-
-    fn any_order(&mut self, order: Order, path: Path<'b>) -> Option<()> {
-        let &Step::AnyOrder { starts, after, .. } = path.steps.get(order.step)? else { return None };
-        let (took_text, order) = (Cell::new(false), Order { from: path.end, took_text: None, ..order });
-        if self.furthest.is_some() || (path.at < self.text.len() && starts.has(path.next)) {
-            let (mut index, mut bit) = (order.step + 1, 1);
-            while let Some(&Step::Item { starts, next, .. }) = path.steps.get(index) {
-                if order.used & bit == 0 && (starts.has(path.next) || self.furthest.is_some()) {
-                    let item = Order { used: order.used | bit, took_text: Some(&took_text), ..order };
-                    if self.run(&path.at_step(index + 1), Some(&item)).is_some() {
-                        return Some(());
-                    }
-                    // Offering the token to a later item could swap `F2F.F16.F32` round in silence.
-                    if took_text.get() {
-                        break;
-                    }
-                }
-                (index, bit) = (next, bit << 1);
-            }
-        }
-        after.has(path.next).then(|| self.blanks(order, path))?
-    }
-
-    /// The items that are left must match without taking text.
-    fn blanks(&mut self, mut order: Order, mut path: Path<'b>) -> Option<()> {
-        let (mut index, mut bit) = (order.step + 1, 1);
-        while let Some(&Step::Item { blank, next, .. }) = path.steps.get(index) {
-            if order.used & bit == 0 {
-                order.used |= bit;
-                let Some((mask, value)) = blank.filter(|_| self.furthest.is_none()) else {
-                    return self.run(&path.at_step(index + 1), Some(&order));
-                };
-                path.assign(mask, value)?;
-            }
-            (index, bit) = (next, bit << 1);
-        }
-        self.run(&path.at_step(index), order.outer)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::formats::{Formats, Registers};
 use super::scope::ClrxScope;
 use super::{Chip, instruction};
-use crate::assemble::{BASE, raw_instruction, set_base};
+use crate::assemble::{BASE, raw_instruction};
 use crate::instruction::{Kept, RAW, WORD_BYTES};
 use crate::operand::reading;
 use opscope_encoding::Failure;
@@ -75,7 +75,7 @@ impl Backend for Clrx<'_> {
         }
         self.formats.directive(assembler, name, whole, rest).or_else(|| match name {
             RAW => raw_instruction(self.formats.chip().device(), assembler, whole, rest).map(Ok),
-            BASE => Some(set_base(assembler, whole, rest)),
+            BASE => Some(assembler.set_base(whole, rest)),
             _ if ALLOCATION.contains(&name) => {
                 let message =
                     format!("`{name}` is not supported: it is for a register allocator that CLRX does not have yet");
@@ -143,10 +143,7 @@ impl Backend for Clrx<'_> {
                 }
                 assembler.emit(RowKind::Instruction, form.mnemonic, &bytes, Some(statement.span), tokens.into());
             }
-            (Err(failure), _) => {
-                assembler.report(problem(assembler, statement, failure));
-                assembler.emit(RowKind::Error, "error", &[0; WORD_BYTES], Some(statement.span), Vec::new());
-            }
+            (Err(failure), _) => assembler.reject(problem(assembler, statement, failure), WORD_BYTES, statement.span),
         }
     }
 

@@ -211,9 +211,7 @@ fn repeated() -> [(Field, Field); 4] {
 
 /// `wait` both reads and writes its register, and the text names it once. This fills in the destination.
 pub fn with_wait_destination(word: Word) -> Word {
-    repeated()
-        .iter()
-        .fold(word, |word, (copy, original)| word & !copy.bits.mask() | copy.bits.place(original.bits.get(word)))
+    repeated().iter().fold(word, |word, (copy, original)| copy.bits.with(word, original.bits.get(word)))
 }
 
 struct Repeated;

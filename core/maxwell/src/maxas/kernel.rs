@@ -128,8 +128,7 @@ impl Kernel<'_> {
             let register = |place: Place| Some(chosen[place.checked_sub(FIRST_AUTOMATIC)? as usize]);
             for (bit, binding) in &note.named {
                 let field = bits(*bit, *bit + 7);
-                step.word =
-                    register(binding.place).map_or(step.word, |it| step.word & !field.mask() | field.place(it.into()));
+                step.word = register(binding.place).map_or(step.word, |it| field.with(step.word, it.into()));
             }
             step.effects
                 .operands

@@ -185,7 +185,7 @@ impl Patcher<'_> {
         {
             let word = self.elf.get(header, field)?.into();
             *count = if code.calls_out() { bits.get(word).max(*count) } else { *count };
-            self.elf.set(header, field, (word & !bits.mask() | bits.place(*count)) as u64)?;
+            self.elf.set(header, field, bits.with(word, *count) as u64)?;
         }
         let Some(index) = self.section(".nv.info") else { return Some(()) };
         let symbol = SYMBOL_INDEX.get(self.elf.get(header, SECTION_INFO)?.into()) as u32;

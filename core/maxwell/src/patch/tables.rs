@@ -63,7 +63,7 @@ pub fn rebase(code: &mut [u8], new: &Code, tables: &[(Indirect, Indirect)]) -> b
         if let Some(step) =
             new.step_at(table.address).filter(|it| BRX_OFFSET.get(it.word) == offset_to_start(old.address))
         {
-            let word = step.word & !BRX_OFFSET.mask() | BRX_OFFSET.place(offset_to_start(table.address));
+            let word = BRX_OFFSET.with(step.word, offset_to_start(table.address));
             write_instruction(code, table.address as usize, word);
             has_moved = true;
         }

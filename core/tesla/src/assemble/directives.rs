@@ -75,10 +75,10 @@ impl Tesla {
                 self.start_listed_kernel(assembler);
                 self.pairing.is_waived = true;
             }
-            ".base" if assembler.offset() > 0 || !assembler.section().is_code => {
+            ".base" if !assembler.section().is_code => {
                 return error("this must come before the code");
             }
-            ".base" => assembler.section_mut().base = assembler.number(rest, 0..=i64::MAX.into())? as u64,
+            ".base" => assembler.set_base(whole, rest)?,
             _ => {
                 self.start_listed_kernel(assembler);
                 let index = RESOURCES.iter().position(|resource| resource.key == &name[1..]).unwrap_or(0);

@@ -79,7 +79,7 @@ fn registers(text: &str) -> impl Iterator<Item = (Range<usize>, u8, bool)> {
 pub fn as_shown(word: u64) -> u64 {
     let (format, mut shown) = (Format::of(word), Word::from(word));
     let get = |field: Bits| field.get(word.into());
-    let mut set = |field: Bits, value: u64| shown = shown & !field.mask() | field.place(value);
+    let mut set = |field: Bits, value: u64| shown = field.with(shown, value);
     let mnemonic = TABLE.form_of(word.into()).map_or("", |form| form.mnemonic);
     match (mnemonic, format) {
         // Saturation and negation.

@@ -151,7 +151,7 @@ impl Code {
     /// With more bits in the opcode.
     fn with(self, bits: Bits, value: u64) -> Code {
         let Opcode { mask, value: old } = self.opcode;
-        Code { opcode: Opcode { mask: mask | bits.mask(), value: old & !bits.mask() | bits.place(value) }, ..self }
+        Code { opcode: Opcode { mask: mask | bits.mask(), value: bits.with(old, value) }, ..self }
     }
 
     /// With one bit of the secondary opcode left to a modifier.

@@ -22,7 +22,7 @@ const LONGEST_STALL: u8 = 15;
 const NEIGHBOURS: usize = 2 * PREDICATE_LATENCY as usize;
 
 fn set_stall(step: &mut Step, stall: u8) {
-    step.word = step.word & !STALL.bits.mask() | STALL.bits.place(stall.min(LONGEST_STALL).into());
+    step.word = STALL.bits.with(step.word, stall.min(LONGEST_STALL).into());
     // The bit is clear for a yield, which would keep a pair apart.
     match stall {
         0 => step.word |= YIELD.bits.mask(),

@@ -1,43 +1,9 @@
-//! Prints a word by a template.
+//! A template laid out flat for printing.
 
-use crate::codec::{Codec, Site, Value};
-use crate::phrase::Known as Remembered;
+use super::Spelling;
+use crate::codec::Codec;
+use crate::phrase::Known;
 use crate::{Bits, Field, Node, Word};
-use opscope_model::digits::push_short;
-use std::ops::Range;
-
-/// What printing found out about a word.
-#[derive(Clone, Copy, Default)]
-pub struct Printed<'a> {
-    /// The bits that the text assembles to.
-    pub word: Word,
-    /// The bits that the text speaks for.
-    pub covered: Word,
-    /// The first node that has no text for the word.
-    pub illegal: Option<&'a Node>,
-}
-
-impl<'a> Printed<'a> {
-    /// Notes what the text of a node assembles to, or that it has none.
-    #[inline(never)]
-    fn add_field(&mut self, node: &'a Node, bits: Option<u64>) {
-        self.illegal = self.illegal.or(bits.is_none().then_some(node));
-        if let Some(field) = node.field() {
-            self.word |= field.bits.place(bits.unwrap_or(0));
-            self.covered |= field.bits.mask();
-        }
-    }
-}
-
-/// The text of a phrase, with the bits that it assembles to and those that it speaks for.
-pub(crate) struct Spelling {
-    text: Box<str>,
-    word: Word,
-    covered: Word,
-}
-
-/// Receives each field with its text, and fixed text with no field. Plain decoding has none.
-pub(crate) type Sink<'a, 'b> = Option<&'b mut dyn FnMut(Option<&'a Field>, Range<usize>)>;
 
 /// A node of a template, or a choice among them. A step that fails its test goes on at `otherwise`.
 #[repr(u8)]
@@ -81,7 +47,7 @@ pub(crate) enum Step<'a> {
     /// The steps up to `end` read only these bits.
     Phrase {
         mask: Word,
-        known: &'a Remembered<Option<Spelling>>,
+        known: &'a Known<Option<Spelling>>,
         end: usize,
     },
     Jump(usize),
@@ -106,7 +72,7 @@ impl Step<'_> {
 /// `keeps_tokens` gives every token a step, for a sink.
 pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>, keeps_tokens: bool) -> Box<[Step<'a>]> {
     let mut layout = Layout { steps: Vec::new(), keeps_tokens, last_target: 0 };
-    layout.add_all(nodes, Known::Nothing);
+    layout.add_all(nodes, Tested::Nothing);
     layout.shorten_jumps();
     layout.steps.extend(tail.map(Step::Tail));
     layout.steps.into()
@@ -114,7 +80,7 @@ pub(crate) fn lay_out<'a>(nodes: &'a [Node], tail: Option<&'a [Step<'a>]>, keeps
 
 /// Which of a node's conditions the tests before it have dealt with.
 #[derive(Clone, Copy, PartialEq)]
-enum Known {
+enum Tested {
     Nothing,
     Rules,
     Bits,
@@ -128,11 +94,11 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn add(&mut self, node: &'a Node, known: Known) {
+    fn add(&mut self, node: &'a Node, tested: Tested) {
         let step = match node {
             Node::Text("") | Node::Peek(_) => return,
-            Node::Fixed { text: "", .. } if known == Known::Bits => return,
-            Node::Require { .. } if known != Known::Nothing => return,
+            Node::Fixed { text: "", .. } if tested == Tested::Bits => return,
+            Node::Require { .. } if tested != Tested::Nothing => return,
             Node::Text(text) | Node::Owned { text, .. } => Step::Text { text, node },
             Node::Field(field) => {
                 let may_merge = !self.keeps_tokens && self.steps.len() > self.last_target;
@@ -146,28 +112,28 @@ impl<'a> Layout<'a> {
                 Step::Fixed { mask: field.bits.mask(), value: field.bits.place(*value), text, node }
             }
             Node::Require { .. } => Step::Require(node),
-            Node::Sequence(nodes) => return self.add_all(nodes, known),
-            Node::AnyOrder(nodes) => return self.add_all(nodes, Known::Nothing),
+            Node::Sequence(nodes) => return self.add_all(nodes, tested),
+            Node::AnyOrder(nodes) => return self.add_all(nodes, Tested::Nothing),
             Node::Shared { node, .. } => match &node.phrase {
                 Some(phrase) if !self.keeps_tokens => return self.add_phrase(node, &phrase.printed),
-                _ => return self.add(node, known),
+                _ => return self.add(node, tested),
             },
             Node::Either(nodes) => return self.add_choice(nodes),
         };
         self.steps.push(step);
     }
 
-    fn add_phrase(&mut self, node: &'a Node, known: &'a Remembered<Option<Spelling>>) {
+    fn add_phrase(&mut self, node: &'a Node, known: &'a Known<Option<Spelling>>) {
         let start = self.steps.len();
         self.steps.push(Step::Jump(0));
-        self.add(node, Known::Nothing);
+        self.add(node, Tested::Nothing);
         let mask = self.steps[start..].iter().fold(0, |mask, step| mask | step.bits_read());
         self.last_target = self.steps.len();
         self.steps[start] = Step::Phrase { mask, known, end: self.last_target };
     }
 
     /// Modifiers are mostly absent, so one test passes over a run of them.
-    fn add_all(&mut self, mut nodes: &'a [Node], known: Known) {
+    fn add_all(&mut self, mut nodes: &'a [Node], tested: Tested) {
         while !nodes.is_empty() {
             let (mut count, mut bits) = (0, (0, 0));
             while let Some(more) = nodes.get(count).filter(|_| !self.keeps_tokens).and_then(|node| silence(node, bits))
@@ -175,11 +141,11 @@ impl<'a> Layout<'a> {
                 (count, bits) = (count + 1, more);
             }
             let (start, (run, rest)) = (self.steps.len(), nodes.split_at(count.max(1)));
-            let has_step = |node: &&Node| known != Known::Bits || !matches!(node, Node::Fixed { .. });
+            let has_step = |node: &&Node| tested != Tested::Bits || !matches!(node, Node::Fixed { .. });
             let is_worth_a_test =
                 count > 0 && run.iter().any(|node| has_step(&node) && silence(node, (0, 0)) != Some((0, 0)));
             self.steps.extend(is_worth_a_test.then_some(Step::Jump(0)));
-            run.iter().for_each(|node| self.add(node, known));
+            run.iter().for_each(|node| self.add(node, tested));
             if is_worth_a_test {
                 self.last_target = self.steps.len();
                 self.steps[start] = Step::Silence { mask: bits.0, value: bits.1, end: self.last_target };
@@ -208,15 +174,15 @@ impl<'a> Layout<'a> {
                 add_tests(alternative, start, &mut self.steps);
             }
             let tests = start..self.steps.len();
-            let known = match &mut self.steps[start..] {
-                [] => Known::Nothing,
+            let tested = match &mut self.steps[start..] {
+                [] => Tested::Nothing,
                 [Step::TestBits { settles, .. }] if !self.keeps_tokens => {
                     *settles = true;
-                    Known::Bits
+                    Tested::Bits
                 }
-                _ => Known::Rules,
+                _ => Tested::Rules,
             };
-            self.add(alternative, known);
+            self.add(alternative, tested);
             if tests.is_empty() {
                 break;
             }
@@ -274,97 +240,4 @@ fn add_tests<'a>(node: &'a Node, start: usize, steps: &mut Vec<Step<'a>>) {
         Node::Sequence(nodes) => nodes.iter().for_each(|node| add_tests(node, start, steps)),
         _ => {}
     }
-}
-
-/// Runs the steps from `next` on, with no sink.
-#[inline(never)]
-pub(crate) fn plain<'a>(steps: &[Step<'a>], next: usize, word: Word, site: &Site, out: &mut String) -> Printed<'a> {
-    run(steps, next, word, site, out, None)
-}
-
-#[cold]
-fn spell(steps: &[Step], next: usize, word: Word) -> Option<Spelling> {
-    let mut text = String::new();
-    let Printed { word, covered, illegal } = plain(steps, next, word, &Site::at(0), &mut text);
-    illegal.is_none().then(|| Spelling { text: text.into(), word, covered })
-}
-
-/// Inlined, so that plain decoding has no sink to ask about.
-#[inline(always)]
-pub(crate) fn run<'a>(
-    mut steps: &[Step<'a>],
-    mut next: usize,
-    word: Word,
-    site: &Site,
-    out: &mut String,
-    mut sink: Sink<'a, '_>,
-) -> Printed<'a> {
-    // Nearly all fields assemble to the bits that they were printed from. The others go in `unlike`.
-    let (mut alike, mut unlike) = (0, Printed::default());
-    while let Some(step) = steps.get(next) {
-        next += 1;
-        let start = out.len();
-        let node = match *step {
-            Step::Text { text, node } => {
-                push_short(out, text);
-                node
-            }
-            Step::Field { ref bits, before, mask, codec, node } => {
-                push_short(out, before);
-                let value = Value { bits: bits.get(word), width: bits.width(), word };
-                match codec.print(value, site, out) {
-                    Some(bits) if bits == value.bits => alike |= mask,
-                    other => unlike.add_field(node, other),
-                }
-                node
-            }
-            Step::Fixed { mask, value, text, node } => {
-                push_short(out, text);
-                if word & mask == value {
-                    alike |= mask
-                } else {
-                    unlike.add_field(node, None)
-                }
-                node
-            }
-            Step::Require(rule) => {
-                if !rule.holds(word) {
-                    unlike.add_field(rule, None);
-                }
-                continue;
-            }
-            Step::TestBits { mask, value, settles, .. } if word & mask == value => {
-                alike |= if settles { mask } else { 0 };
-                continue;
-            }
-            Step::TestRule { rule, .. } if rule.holds(word) => continue,
-            Step::Silence { mask, value, end } => {
-                if word & mask == value {
-                    (alike, next) = (alike | mask, end);
-                }
-                continue;
-            }
-            Step::Phrase { mask, known, end } => {
-                let spell = move || spell(&steps[..end], next, word & mask);
-                if let Some(Some(spelling)) = sink.is_none().then(|| known.get(word & mask, spell)).flatten() {
-                    out.push_str(&spelling.text);
-                    (unlike.word, unlike.covered) = (unlike.word | spelling.word, unlike.covered | spelling.covered);
-                    next = end;
-                }
-                continue;
-            }
-            Step::Tail(tail) => {
-                (steps, next) = (tail, 0);
-                continue;
-            }
-            Step::TestBits { otherwise, .. } | Step::TestRule { otherwise, .. } | Step::Jump(otherwise) => {
-                next = otherwise;
-                continue;
-            }
-        };
-        if let Some(sink) = &mut sink {
-            sink(node.field(), start..out.len());
-        }
-    }
-    Printed { word: unlike.word | word & alike, covered: unlike.covered | alike, illegal: unlike.illegal }
 }
