@@ -1,4 +1,5 @@
 use crate::{Labels, Listing};
+use opscope_model::wording::quoted;
 use opscope_model::{Diagnostic, hex_words, limits};
 use opscope_source::{Kernel, Module};
 use std::collections::BTreeMap;
@@ -16,9 +17,9 @@ pub struct Writer {
     relocations: BTreeMap<u64, String>,
 }
 
-/// A name from a container, with nothing in it that could end a string, a comment or a line.
+/// A name from a container, with nothing in it that could end a string, a comment, a block or a line.
 fn printable(name: &str) -> String {
-    name.chars().map(|c| if c.is_ascii_graphic() && !matches!(c, '"' | '\\') { c } else { '_' }).collect()
+    name.chars().map(|c| if c.is_ascii_graphic() && !matches!(c, '"' | '\\' | '{' | '}') { c } else { '_' }).collect()
 }
 
 impl Writer {
@@ -36,6 +37,10 @@ impl Writer {
 
     pub fn kernel(&mut self, directive: &str, kernel: &Kernel) {
         let name = printable(&kernel.name);
+        if name != kernel.name {
+            let message = format!("source cannot spell the name {}, so it is {}", quoted(&kernel.name), quoted(&name));
+            self.warn(Diagnostic::warning(message));
+        }
         let is_plain =
             !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte));
         self.line(&if is_plain { format!("\n{directive} {name}") } else { format!("\n{directive} \"{name}\"") });

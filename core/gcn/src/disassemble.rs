@@ -134,7 +134,7 @@ impl Source {
                 let (size, target) = self.instruction(&bytes[at..end], base, at, &no_labels);
                 if let Some(target) = target {
                     self.writer.take_from(line.text as usize);
-                    branches.push((line, target));
+                    branches.push((lines.len() - 1, target));
                 }
                 at += size;
                 if at >= range.end {
@@ -145,23 +145,25 @@ impl Source {
         self.add_labels(bytes, base, &lines, &branches);
     }
 
-    /// Puts in the labels, and the branches, which could not be written without them.
-    fn add_labels(&mut self, bytes: &[u8], base: u64, lines: &[Line], branches: &[(Line, i128)]) {
+    /// Puts in the labels, and the branches, which could not be written without them. A branch is its line and
+    /// its target.
+    fn add_labels(&mut self, bytes: &[u8], base: u64, lines: &[Line], branches: &[(usize, i128)]) {
         let address = |line: &Line| base.wrapping_add(line.offset.into());
         let targets: BTreeSet<i128> = branches.iter().map(|(_, target)| *target).collect();
         let line_at = |target: &i128| lines.binary_search_by_key(target, |line| address(line).into()).ok();
-        let labelled: Vec<&Line> = targets.iter().filter_map(line_at).map(|index| &lines[index]).collect();
-        let labels = Labels::numbered(".L", labelled.iter().map(|line| address(line).into()), &mut self.next_label);
-        let (end, mut insertions, mut branches) = (self.writer.position(), Vec::new(), branches.iter().peekable());
-        for label in labelled.into_iter().map(Some).chain([None]) {
-            while let Some((line, _)) = branches.next_if(|it| label.is_none_or(|label| it.0.offset < label.offset)) {
-                self.instruction(&bytes[line.offset as usize..][..WORD_BYTES], base, line.offset as usize, &labels);
-                insertions.push((line.text as usize, self.writer.take_from(end)));
+        let labelled: Vec<usize> = targets.iter().filter_map(line_at).collect();
+        let addresses = labelled.iter().map(|index| address(&lines[*index]).into());
+        let labels = Labels::numbered(".L", addresses, &mut self.next_label);
+        let places =
+            labelled.iter().map(|index| (*index, false)).chain(branches.iter().map(|(index, _)| (*index, true)));
+        let (end, mut insertions) = (self.writer.position(), Vec::new());
+        for (index, is_branch) in BTreeSet::from_iter(places) {
+            let (line, offset) = (&lines[index], lines[index].offset as usize);
+            match is_branch {
+                true => _ = self.instruction(&bytes[offset..][..WORD_BYTES], base, offset, &labels),
+                false => self.writer.label(&labels, address(line)),
             }
-            if let Some(line) = label {
-                self.writer.label(&labels, address(line));
-                insertions.push((line.text as usize, self.writer.take_from(end)));
-            }
+            insertions.push((line.text as usize, self.writer.take_from(end)));
         }
         self.writer.insert(&insertions);
     }

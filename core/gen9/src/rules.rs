@@ -23,11 +23,15 @@ pub fn broken_by(word: Word, tokens: &[Token]) -> Vec<(Range<usize>, String)> {
         #[inline(always)]
         |access| {
             let mut blame = |rule| broken.push((span(&|token| holds(access.operand, token.bit)), rule));
-            (access.is_source && row.format != Format::Wait)
-                .then(|| region_rule(access.region, access.bank))
-                .flatten()
-                .map(&mut blame);
-            access.bank.and_then(|bank| register_rule(&access, bank, word)).map(blame);
+            if access.is_source
+                && row.format != Format::Wait
+                && let Some(rule) = region_rule(access.region, access.bank)
+            {
+                blame(rule);
+            }
+            if let Some(rule) = access.bank.and_then(|bank| register_rule(&access, bank, word)) {
+                blame(rule);
+            }
         },
     );
     if let Some(rule) = type_rule(row, word) {

@@ -13,29 +13,25 @@ pub fn takes_label(row: &Row) -> bool {
 
 /// All that follows the mnemonic. `files` are those of the destination and source 0.
 pub fn body(row: &Row, syntax: Syntax, is_binary: bool, files: Files) -> Node {
-    let register = |source: &Source, files: Files, in_iga: Node| {
-        let register = match syntax {
-            Syntax::Iga => in_iga,
-            Syntax::Converted => swizzled::converted_source(source, files),
-            Syntax::Align16 => swizzled::source(source, files),
-        };
-        modified(row, source.modifier, register)
-    };
-    let destination = match syntax {
-        Syntax::Iga if files == Files::Both => once!(DST.destination(Files::Both)),
-        Syntax::Iga => DST.destination(files),
-        Syntax::Converted => swizzled::converted_destination(files),
-        Syntax::Align16 => swizzled::destination(files),
-    };
-    let first = register(
-        &SRC0,
-        files,
-        if files == Files::Both { once!(SRC0.register(Files::Both)) } else { SRC0.register(files) },
-    );
-    let sources = match is_binary {
-        true => {
-            seq![first, " ", or_immediate(&SRC1, register(&SRC1, Files::General, once!(SRC1.register(Files::General))))]
+    let (destination, first, second) = match (syntax, files) {
+        (Syntax::Iga, Files::Both) => (
+            once!(DST.destination(Files::Both)),
+            once!(SRC0.register(Files::Both)),
+            once!(SRC1.register(Files::General)),
+        ),
+        (Syntax::Iga, _) => (DST.destination(files), SRC0.register(files), SRC1.register(Files::General)),
+        (Syntax::Converted, _) => (
+            swizzled::converted_destination(files),
+            swizzled::converted_source(&SRC0, files),
+            swizzled::converted_source(&SRC1, Files::General),
+        ),
+        (Syntax::Align16, _) => {
+            (swizzled::destination(files), swizzled::source(&SRC0, files), swizzled::source(&SRC1, Files::General))
         }
+    };
+    let first = modified(row, SRC0.modifier, first);
+    let sources = match is_binary {
+        true => seq![first, " ", or_immediate(&SRC1, modified(row, SRC1.modifier, second))],
         false if takes_label(row) => either![or_immediate(&SRC0, first), address(&SRC0.operand)],
         false => or_immediate(&SRC0, first),
     };
