@@ -125,7 +125,7 @@ fn main() {
             let Usage { seconds, megabytes } = whole[index];
             let name = peer.split(' ').next().unwrap();
             let beside = measure(peer, opscope).map_or("– | –".to_owned(), |it| {
-                format!("{name} {:.0} ms | {:.1}×", 1e3 * it.seconds, it.seconds / seconds)
+                format!("{name} {:.0} ms | {:.2}×", 1e3 * it.seconds, it.seconds / seconds)
             });
             println!(
                 "| {verb} {}, `{}` | {:.0} ms | {beside} | {:.1} ms | {:.1}× | {megabytes:.0} MB |",
