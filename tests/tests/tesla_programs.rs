@@ -342,9 +342,9 @@ fn flipping_a_bit_changes_that_bit_alone() {
 
 #[test]
 fn a_name_that_source_cannot_spell_is_changed_with_a_warning() {
-    let cubin = "architecture {sm_10}\ncode {\n name = a{b} c\n bincode {\n 0x30000003 0x00000780\n }\n}\n";
+    let cubin = "architecture {sm_10}\ncode {\n name = a {b}\n bincode {\n 0x30000003 0x00000780\n }\n}\n";
     let target = opscope::Target::new("sm_10").unwrap();
     let disassembly = target.disassemble_text(cubin, &Default::default()).unwrap();
-    assert_eq!(disassembly.diagnostics[0].message, "source cannot spell the name `a{b} c`, so it is `a_b__c`");
+    assert_eq!(disassembly.diagnostics[0].message, "source cannot spell the name `a {b}`, so it is `a__b_`");
     assert!(!target.assemble(&disassembly.source, &Default::default()).has_errors());
 }
