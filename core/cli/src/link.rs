@@ -6,7 +6,7 @@ use crate::files::{Input, Output};
 use crate::includes::{self, Included};
 use crate::report::{self, Sources, Stop};
 use opscope::playground::{Session, language_of, open_file};
-use opscope::{AssembleOptions, Diagnostic, Target};
+use opscope::{AssembleOptions, Assembly, Diagnostic, Target};
 use opscope_model::build;
 use opscope_model::compile::CompileTarget;
 use opscope_model::link::{LONG_LINK, Link};
@@ -31,16 +31,20 @@ pub fn run(arguments: &arguments::Link, output: &Output) -> Result<(), Stop> {
     };
     link.adopt(opened, &arguments.file.file_name().unwrap_or_default().to_string_lossy(), contents);
     link.language = Some(language_of(&link.text));
-    let options = build!(AssembleOptions { file_name: &input.name, no_rows: true });
-    let assemble = |target: &Target| includes::assemble(target, &link.text, options, &arguments.folders, |_, _| {});
-    let (target, _) = in_fitting_dialect(&arguments.target, target, &link.text, assemble);
+    let (mut files, mut warnings) = (Vec::new(), Vec::new());
+    let (target, _) = in_fitting_dialect(&arguments.target, target, &link.text, |target| {
+        let mut whole = link.clone();
+        let (assembly, clashes) = add_includes(&mut whole, target, &input.name, &arguments.folders);
+        (files, warnings) = (whole.files, clashes);
+        assembly
+    });
     if arguments.target.dialect.is_none() && target.dialect() != target.info().dialects[0] {
         link.dialect = Some(target.dialect().to_owned());
     }
     if let Response::Built(view) = Session::default().answer(Request::Build(Box::new(link.clone()))) {
         link.reading = view.reading;
     }
-    let mut warnings = add_includes(&mut link, &target, &input.name, &arguments.folders);
+    link.files = files;
 
     let url = format!("{}#{}", arguments.site, link.to_fragment());
     if url.len() > LONG_LINK {
@@ -53,9 +57,10 @@ pub fn run(arguments: &arguments::Link, output: &Output) -> Result<(), Stop> {
 
 /// Puts what the source includes into the link, so that it opens whole. A link has no folders, so it can hold only one
 /// file of each name, and there is a warning for any other.
-fn add_includes(link: &mut Link, target: &Target, file_name: &str, folders: &[PathBuf]) -> Vec<Diagnostic> {
+fn add_includes(link: &mut Link, target: &Target, file_name: &str, folders: &[PathBuf]) -> (Assembly, Vec<Diagnostic>) {
     let (source, mut warnings) = (link.text.clone(), Vec::new());
-    includes::assemble(target, &source, build!(AssembleOptions { file_name }), folders, |name, file| {
+    let options = build!(AssembleOptions { file_name, no_rows: true });
+    let assembly = includes::assemble(target, &source, options, folders, |name, file| {
         let bytes = match file {
             Included::Source { text, .. } => text.as_bytes(),
             Included::Binary(bytes) => bytes,
@@ -70,5 +75,5 @@ fn add_includes(link: &mut Link, target: &Target, file_name: &str, folders: &[Pa
             }
         }
     });
-    warnings
+    (assembly, warnings)
 }

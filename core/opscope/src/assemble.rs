@@ -1,4 +1,4 @@
-use crate::Target;
+use crate::target::{Target, in_apparent_dialect};
 use opscope_family::Mode;
 use opscope_model::wording::{list, quoted};
 use opscope_model::{Assembly, Diagnostic, Row, build};
@@ -73,7 +73,7 @@ impl Target {
         let mut assembled = self.run_assembler(source, options);
         let container = match assembled.diagnostics.iter_mut().find(|each| each.is_error()) {
             Some(error) => {
-                let other = self.family.dialect_of(source).filter(|dialect| *dialect != self.dialect());
+                let other = in_apparent_dialect(*self, source).map(|other| other.dialect());
                 error.notes.extend(other.map(|dialect| format!("this looks like source in the dialect `{dialect}`")));
                 None
             }

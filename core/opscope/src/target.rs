@@ -107,3 +107,8 @@ impl fmt::Debug for Target {
         write!(out, "Target({}, {})", self.name(), self.dialect())
     }
 }
+
+/// The target with the dialect that the source shows signs of, if that is not its own.
+pub fn in_apparent_dialect(target: Target, source: &str) -> Option<Target> {
+    target.with_dialect(target.family.dialect_of(source).filter(|name| *name != target.dialect())?).ok()
+}

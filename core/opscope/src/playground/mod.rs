@@ -13,6 +13,7 @@ mod study;
 mod words;
 
 use crate::hex::{self, Hex};
+pub use crate::target::in_apparent_dialect;
 use crate::{FAMILIES, ONLY_FAMILY, Target};
 pub use files::open_file;
 use opscope_family::Selection;
@@ -74,11 +75,6 @@ pub fn language_of(text: &str) -> Language {
     } else {
         Language::Assembly
     }
-}
-
-/// The target with the dialect that the source shows signs of, if that is not its own.
-pub fn in_apparent_dialect(target: Target, source: &str) -> Option<Target> {
-    target.with_dialect(target.family.dialect_of(source).filter(|name| *name != target.dialect())?).ok()
 }
 
 impl Session {
